@@ -17,6 +17,10 @@ pub type Row = [u64; ROW];
 /// The most pairs that one call of [`Lanes::sift`] takes.
 pub const MOST_SIFTED: usize = 4096;
 
+/// So many values are read before any is marked. In many virtual machines a read waits for the address of every write
+/// before it, and a mark's address is itself the result of a read.
+pub const MARKED_AT_ONCE: usize = 8;
+
 /// A value of this type shows that the processor has the instructions that its methods use.
 pub trait Lanes: Copy {
     /// By the bytes of an entry, less one: see [`Lanes::sifted_per_mark`].
@@ -91,6 +95,14 @@ impl Lanes for Portable {
 #[inline(always)]
 pub fn mark_pairs<T: Entry>(rising: &[T], falling: &[T], seen: &mut [u8]) {
     let Some(mask) = seen.len().checked_sub(1) else { return };
+    let count = rising.len().min(falling.len());
+    let (rising, falling) = (&rising[..count], &falling[falling.len() - count..]);
+    let ((groups, rising), (falling, partners)) = (rising.as_chunks::<MARKED_AT_ONCE>(), falling.as_rchunks());
+    for (a, b) in groups.iter().zip(partners.iter().rev()) {
+        let b: &[T; MARKED_AT_ONCE] = b;
+        let options: [usize; MARKED_AT_ONCE] = std::array::from_fn(|at| a[at].get() ^ b[MARKED_AT_ONCE - 1 - at].get());
+        options.into_iter().for_each(|option| seen[option & mask] = 1);
+    }
     for (a, b) in rising.iter().zip(falling.iter().rev()) {
         seen[(a.get() ^ b.get()) & mask] = 1;
     }

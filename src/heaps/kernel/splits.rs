@@ -1,6 +1,6 @@
 //! The mex over the ways to break a heap in two.
 
-use super::lanes::{Lanes, MOST_SIFTED, Window};
+use super::lanes::{Lanes, MARKED_AT_ONCE, MOST_SIFTED, Window};
 use super::sparse::SparseSpace;
 use crate::heaps::values::Entry;
 
@@ -78,9 +78,12 @@ impl<T: Entry> Splits<'_, T> {
         };
         for &Pairs { counters, first, end } in self.pairs {
             for (from, to) in [(first, end), (counters + 1 - end, counters + 1 - first)] {
-                for &(heap, value) in &rare[below(from)..below(to)] {
-                    seen[(value as usize ^ self.values[counters - heap as usize].get()) & mask] = 1;
+                let option = |(heap, value): (u32, u32)| value as usize ^ self.values[counters - heap as usize].get();
+                let (groups, rest) = rare[below(from)..below(to)].as_chunks::<MARKED_AT_ONCE>();
+                for group in groups {
+                    group.map(option).into_iter().for_each(|option| seen[option & mask] = 1);
                 }
+                rest.iter().for_each(|&entry| seen[option(entry) & mask] = 1);
             }
         }
         rare.len() * self.pairs.len()

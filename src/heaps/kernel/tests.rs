@@ -93,6 +93,7 @@ fn octal_games_with_and_without_a_sparse_space() {
     for digits in [&[0, 6][..], &[0, 5, 6], &[0, 3, 5, 4], &[0, 1, 6], &[0, 1, 0, 4], &[0, 1, 0, 6], &[4, 0, 0, 5]] {
         assert_agrees(octal(digits), 4000, &mut random);
     }
+    assert!(assert_agrees(octal(&[0, 0, 0, 7]), 12_000, &mut random) > 255);
     assert!(assert_agrees(octal(&[0, 7, 7, 7, 7, 6, 7, 7, 7, 7, 7, 5, 7, 7, 7, 7, 7, 7]), 1500, &mut random) > 255);
 }
 

@@ -200,25 +200,79 @@ impl Avx2 {
         }
     }
 
-    /// The low and the high bytes of the XORs of `rising` with `falling` backwards, in an order of their own.
+    /// The XORs of `rising` with `falling` backwards and with `key`, each cut down to a byte.
     #[inline(always)]
-    fn paired_bytes<T: Entry>(self, rising: &[T; 32], falling: &[T; 32]) -> (__m256i, __m256i) {
+    fn paired_bytes<T: Entry>(self, rising: &[T; 32], falling: &[T; 32], key: __m256i) -> __m256i {
         let (up, down) = (rising.as_ptr().cast::<__m256i>(), falling.as_ptr().cast::<__m128i>());
         // SAFETY: the instructions are there, and 32 entries fill as many vectors as an entry has bytes.
         unsafe {
             if size_of::<T>() == 1 {
                 let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(const { &steps(15, -1) }.as_ptr().cast()));
                 let reversed = _mm256_shuffle_epi8(_mm256_loadu2_m128i(down, down.add(1)), table);
-                return (_mm256_xor_si256(_mm256_loadu_si256(up), reversed), _mm256_setzero_si256());
+                return _mm256_xor_si256(_mm256_loadu_si256(up), reversed);
             }
             let table =
                 _mm256_broadcastsi128_si256(_mm_setr_epi8(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1));
             let first = _mm256_shuffle_epi8(_mm256_loadu2_m128i(down.add(2), down.add(3)), table);
             let second = _mm256_shuffle_epi8(_mm256_loadu2_m128i(down, down.add(1)), table);
-            let first = _mm256_xor_si256(first, _mm256_loadu_si256(up));
-            let (second, byte) = (_mm256_xor_si256(second, _mm256_loadu_si256(up.add(1))), _mm256_set1_epi16(255));
-            let low = _mm256_packus_epi16(_mm256_and_si256(first, byte), _mm256_and_si256(second, byte));
-            (low, _mm256_packus_epi16(_mm256_srli_epi16(first, 8), _mm256_srli_epi16(second, 8)))
+            let first = _mm256_xor_si256(first, _mm256_xor_si256(key, _mm256_loadu_si256(up)));
+            let second = _mm256_xor_si256(second, _mm256_xor_si256(key, _mm256_loadu_si256(up.add(1))));
+            _mm256_permute4x64_epi64(_mm256_packus_epi16(first, second), 0b11_01_10_00)
+        }
+    }
+
+    /// Writes a bit for each pair of each block, which is set if the pair's XOR is wanted, and seldom otherwise.
+    #[inline(always)]
+    fn find_hits<T: Entry>(self, rising: &[[T; 64]], falling: &[[T; 64]], wanted: &Window, hits: &mut [u64]) {
+        // Whatever is outside the window is cut down to 255, so the values are renamed to make that one unwanted.
+        let unwanted = wanted.bits.iter().zip(0..).find(|word| *word.0 != !0).filter(|_| size_of::<T>() > 1);
+        let renaming = unwanted.map_or(0, |(word, index)| 255 ^ (64 * index + word.trailing_ones() as usize));
+        let [low, high] = [0, 1].map(|half| &wanted.bits[2 * (half ^ renaming >> 7)..][..2]);
+        // SAFETY: the instructions are there, and each table has 16 bytes.
+        unsafe {
+            let places = _mm_xor_si128(
+                _mm_loadu_si128(const { &steps(0, 1) }.as_ptr().cast()),
+                _mm_set1_epi8((renaming >> 3 & 15) as i8),
+            );
+            let low = _mm256_broadcastsi128_si256(_mm_shuffle_epi8(_mm_loadu_si128(low.as_ptr().cast()), places));
+            let high = _mm256_broadcastsi128_si256(_mm_shuffle_epi8(_mm_loadu_si128(high.as_ptr().cast()), places));
+            let bits = _mm256_set1_epi64x(i64::from_le_bytes(std::array::from_fn(|bit| 1 << (bit ^ renaming & 7))));
+            let key = _mm256_set1_epi16((wanted.base ^ renaming) as i16);
+            for ((a, b), hits) in rising.iter().zip(falling.iter().rev()).zip(hits) {
+                *hits = 0;
+                for (a, b) in a.as_chunks().0.iter().rev().zip(b.as_chunks().0) {
+                    let value = self.paired_bytes(a, b, key);
+                    let index = _mm256_and_si256(_mm256_srli_epi16(value, 3), _mm256_set1_epi8(15));
+                    let byte =
+                        _mm256_blendv_epi8(_mm256_shuffle_epi8(low, index), _mm256_shuffle_epi8(high, index), value);
+                    let bit = _mm256_shuffle_epi8(bits, _mm256_and_si256(value, _mm256_set1_epi8(7)));
+                    let hit = _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), bit);
+                    *hits = *hits << 32 | u64::from(_mm256_movemask_epi8(hit) as u32);
+                }
+            }
+        }
+    }
+}
+
+/// Marks the pairs that have a bit in `hits`, `N` of a block at a time. Marking a few others as well does no harm, and
+/// spares a branch that cannot be predicted.
+#[inline(always)]
+fn mark_hits<T: Entry, const N: usize>(rising: &[[T; 64]], falling: &[[T; 64]], hits: &[u64], seen: &mut [u8]) {
+    let Some(mask) = seen.len().checked_sub(1) else { return };
+    for ((a, b), &(mut hits)) in rising.iter().zip(falling.iter().rev()).zip(hits) {
+        if N == 1 && hits == 0 {
+            continue;
+        }
+        loop {
+            let mut options = [0; N];
+            for option in &mut options {
+                let place = hits.trailing_zeros() as usize % 64;
+                (*option, hits) = (a[place].get() ^ b[63 - place].get(), hits & hits.wrapping_sub(1));
+            }
+            options.into_iter().for_each(|option| seen[option & mask] = 1);
+            if hits == 0 {
+                break;
+            }
         }
     }
 }
@@ -249,36 +303,20 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4] {
-        // While most values are wanted, most pairs are hits, and a branch on each costs more than it saves.
-        if size_of::<T>() > 2 || rising.len() <= 256 {
+        // While most values are wanted, most pairs are hits.
+        if size_of::<T>() > 2 || rising.len() <= 128 {
             return self.mark_all(rising, falling, wanted, seen);
         }
-        let ((blocks, rising_rest), (falling_rest, partners)) = (rising.as_chunks::<32>(), falling.as_rchunks::<32>());
+        let ((blocks, rising_rest), (falling_rest, partners)) = (rising.as_chunks(), falling.as_rchunks());
         mark_pairs(rising_rest, falling_rest, seen);
-        let window = &mut seen[wanted.base..][..256];
-        // SAFETY: the instructions are there, and the set and `lows` have 32 bytes each.
-        unsafe {
-            let lower = _mm256_broadcastsi128_si256(_mm_loadu_si128(wanted.bits.as_ptr().cast()));
-            let upper = _mm256_broadcastsi128_si256(_mm_loadu_si128(wanted.bits[2..].as_ptr().cast()));
-            let base = _mm256_set1_epi8((wanted.base >> 8) as i8);
-            for (a, b) in blocks.iter().zip(partners.iter().rev()) {
-                let (low, high) = self.paired_bytes(a, b);
-                let index = _mm256_and_si256(_mm256_srli_epi16(low, 3), _mm256_set1_epi8(15));
-                let byte =
-                    _mm256_blendv_epi8(_mm256_shuffle_epi8(lower, index), _mm256_shuffle_epi8(upper, index), low);
-                let bit =
-                    _mm256_shuffle_epi8(_mm256_set1_epi64x(BIT_OF_BYTE), _mm256_and_si256(low, _mm256_set1_epi8(7)));
-                let mut hit = _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), bit);
-                if size_of::<T>() == 2 {
-                    hit = _mm256_and_si256(hit, _mm256_cmpeq_epi8(high, base));
-                }
-                let mut hits = _mm256_movemask_epi8(hit) as u32;
-                let lows: [u8; 32] = std::mem::transmute(low);
-                while hits != 0 {
-                    window[usize::from(lows[hits.trailing_zeros() as usize])] = 1;
-                    hits &= hits - 1;
-                }
-            }
+        let mut hits = [0; MOST_SIFTED / 64];
+        let hits = &mut hits[..blocks.len()];
+        self.find_hits(blocks, partners, wanted, hits);
+        match 8 * hits.iter().map(|hits| hits.count_ones() as usize).sum::<usize>() / blocks.len() {
+            0 => mark_hits::<T, 1>(blocks, partners, hits, seen),
+            1..6 => mark_hits::<T, 2>(blocks, partners, hits, seen),
+            6..20 => mark_hits::<T, 4>(blocks, partners, hits, seen),
+            _ => mark_hits::<T, 8>(blocks, partners, hits, seen),
         }
         self.marked(seen, wanted.base)
     }
