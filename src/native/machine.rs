@@ -14,8 +14,6 @@ pub const EXCHANGE: usize = 48;
 pub const MAX_DIMENSIONS: usize = 8;
 /// Loop iterations between two looks at the budget.
 pub const FUEL: i64 = 1 << 16;
-/// A position whose moves need more words than this is left to the interpreter.
-const MAX_BUFFER: usize = 1 << 27;
 
 /// In a listed key's last word: this part is the last of its option.
 pub const LAST_PART: u64 = 1 << 63;
@@ -153,6 +151,8 @@ pub struct Machine {
     /// The fields of the first few positions in which an ending held.
     pub ended: Vec<Vec<Value>>,
     endings_met: usize,
+    /// Whether a second core has done some of the search.
+    pub had_partner: bool,
     arena: Vec<i64>,
     scratch: Vec<i64>,
     list: Vec<u64>,
@@ -181,6 +181,7 @@ impl Machine {
             error: None,
             ended: Vec::new(),
             endings_met: 0,
+            had_partner: false,
             arena: Vec::new(),
             scratch: Vec::new(),
             list: Vec::new(),
@@ -228,7 +229,7 @@ impl Machine {
     #[cold]
     fn handle(&mut self, status: Status, code: &Code) -> Result<bool, Halt> {
         match status {
-            Status::Full if self.list.len() >= MAX_BUFFER => {
+            Status::Full if self.list.len() >= code.largest_buffer() => {
                 Err(Halt::Decline("a position has too many moves to list"))
             }
             Status::Full => {

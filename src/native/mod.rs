@@ -236,6 +236,7 @@ impl Native {
                 _ => 0,
             };
             methods.extend((study.method == hashed::Method::Probe).then_some("one value at a time"));
+            methods.extend(study.machine.had_partner.then_some("two cores"));
             methods.extend(study.has_cycles.then_some("backward labelling"));
             let method = match study.store {
                 Store::Declined(reason) => format!("no native code, because {reason}"),

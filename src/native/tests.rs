@@ -174,6 +174,34 @@ fn one_value_at_a_time() {
 }
 
 #[test]
+fn two_cores_share_a_search() {
+    agree(24, interpreted, &["two cores"], |random| {
+        // A value above 24 makes the search take every mex.
+        let lowered = "G(sort(replace(heaps, i, x)))";
+        let extra = [
+            String::new(),
+            "move split(i in 0..<5) if heaps[i] == 7 -> G(replace(heaps, i, 2)) + G([0, 0, 0, 1, heaps[i] - 3])"
+                .to_owned(),
+            "move all if heaps[2] == 1 -> empty".to_owned(),
+            format!("move fault(i in 0..<5, x in 0..<heaps[i]) if 9 / (heaps[i] - x - 11) > 9 -> {lowered}"),
+            "move grow if heaps == [0, 0, 2, 2, 7] -> G([0, 0, 0, 1, 90])".to_owned(),
+            "move back if heaps == [0, 0, 0, 0, 3] -> G([0, 0, 0, 0, 4])".to_owned(),
+        ];
+        format!(
+            "game G(heaps: [nat]) {{
+               move lower(i in 0..<5, x in 0..<heaps[i]) -> {lowered}
+               {}
+             }}
+             let start = G([0, 0, {}, 3, {}])
+             print(outcome(start + Nim(1)), [outcome(m.to + Nim(m.args[1])) for m in moves(start) if m.name == \"lower\"])",
+            random.choice(&extra).unwrap(),
+            random.u8(1..4),
+            random.u8(32..40)
+        )
+    });
+}
+
+#[test]
 fn cycles_are_labelled_backwards() {
     agree(30, plain, &["dense table, backward labelling", "hash table, backward labelling"], |random| {
         let (size, scale) = (random.u32(5..300), pick(random, &["1", "10**12"]));

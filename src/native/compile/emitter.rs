@@ -72,6 +72,7 @@ impl<'a> Compiler<'a> {
             copies: 1,
             free_loops: 0,
             sites: 0,
+            needs_help: false,
         }
     }
 

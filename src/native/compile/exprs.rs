@@ -296,6 +296,7 @@ impl Compiler<'_> {
         if !has_words(result) || self.plan.direct.is_some() {
             return Err(NO_WORDS);
         }
+        self.needs_help = true;
         let (mut words, mut described) = (Vec::new(), Vec::new());
         for (val, ty) in operands {
             described.push(match val {

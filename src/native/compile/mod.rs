@@ -78,13 +78,32 @@ pub enum Refusal {
 
 type Emit<T> = Result<T, Refusal>;
 
+pub type Entry = unsafe extern "C" fn(&mut Machine) -> Status;
+
 pub struct Code {
     /// `direct` code has another signature, and is only ever called by other compiled code.
-    pub entry: unsafe extern "C" fn(&mut Machine) -> Status,
+    pub entry: Entry,
     pub field_types: Vec<Type>,
     pub masks: Masks,
+    /// Whether any machine can run it: it needs no interpreter and no interner, and reports no ending.
+    pub is_self_contained: bool,
     module: Option<JITModule>,
     _held: Held,
+}
+
+impl Code {
+    /// For another thread.
+    ///
+    /// # Safety
+    /// `entry` must be that of self-contained code, which outlives the result.
+    pub unsafe fn borrowed(entry: Entry, masks: Masks) -> Code {
+        Code { entry, field_types: Vec::new(), masks, is_self_contained: true, module: None, _held: Held::default() }
+    }
+
+    /// A position whose moves need more words than this is left to the interpreter, or by a partner to its leader.
+    pub fn largest_buffer(&self) -> usize {
+        if self.module.is_some() { 1 << 27 } else { 1 << 14 }
+    }
 }
 
 impl Drop for Code {
@@ -146,6 +165,8 @@ struct Compiler<'a> {
     free_loops: usize,
     /// How many places make runs.
     sites: usize,
+    /// Whether the code has called on the interpreter or the interner.
+    needs_help: bool,
 }
 
 /// None on a processor that Cranelift does not know.
@@ -226,7 +247,7 @@ fn build(
     let arguments = compiler.builder.block_params(entry)[1..].to_vec();
     write(&mut compiler, &arguments)?;
     compiler.write_exits();
-    let Compiler { mut builder, held, .. } = compiler;
+    let Compiler { mut builder, held, needs_help, .. } = compiler;
     builder.seal_all_blocks();
     builder.finalize(module.target_config());
 
@@ -237,6 +258,8 @@ fn build(
     module.finalize_definitions().map_err(|_| UNAVAILABLE)?;
     let address = module.get_finalized_function(function);
     // SAFETY: the function takes one address and returns a `Status` as one word, in the host's calling convention.
-    let entry = unsafe { std::mem::transmute::<*const u8, unsafe extern "C" fn(&mut Machine) -> Status>(address) };
-    Ok(Code { entry, field_types: Vec::new(), masks: plan.masks, module: Some(module), _held: held })
+    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
+    let is_self_contained =
+        !needs_help && family.is_some_and(|family| family.members.iter().all(|game| game.endings.is_empty()));
+    Ok(Code { entry, field_types: Vec::new(), masks: plan.masks, is_self_contained, module: Some(module), _held: held })
 }

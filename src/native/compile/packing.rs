@@ -68,6 +68,7 @@ impl Compiler<'_> {
                 self.unpack_items(packed, window, used, &leaf.ty).map(Val::Stored)
             }
             Packing::Interned => {
+                self.needs_help = true;
                 let kind = self.hold((leaf.ty.clone(), self.plan.masks));
                 self.call(calls::restore as *const (), &[self.machine, kind, packed]);
                 let words = self.read_exchange(2)?;

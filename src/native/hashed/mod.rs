@@ -1,11 +1,13 @@
 //! The search over a hash table. Compiled code lists a position's options as packed keys.
 
+mod partner;
 mod probe;
 mod search;
 mod table;
 
 pub use table::{Table, entry};
 
+use self::search::{Role, Search};
 use super::compile::Code;
 use super::keys::Layout;
 use super::machine::{Halt, LAST_PART, Machine, NO_PART};
@@ -114,7 +116,7 @@ impl Hashed {
         unsafe {
             match method {
                 Method::Probe => probe::Probe::<W>::new(table, code, machine).settle(key),
-                _ => search::Search::<W>::new(table, goal, code, machine).settle(key, method == Method::Trial),
+                _ => Search::<W>::new(goal, code, machine, Role::Alone).settle(table, key, method == Method::Trial),
             }
         }
     }

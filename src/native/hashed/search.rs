@@ -1,8 +1,9 @@
 //! Depth-first search on an explicit stack. All of a position's options are looked up before any is searched.
 
+use super::partner;
 use super::{Table, entry, entry_of, first_option, load_key, parts, verdict_of};
 use crate::native::compile::Code;
-use crate::native::machine::{Halt, Machine, Status};
+use crate::native::machine::{Halt, LAST_PART, Machine, Status};
 use crate::native::{Goal, Verdict, outcome_code};
 use crate::value::Outcome;
 
@@ -26,15 +27,32 @@ struct Frame {
     verdict: Option<Verdict>,
 }
 
+/// A partner cannot tell a cycle from a long game, so it gives up at this depth.
+const PARTNERS_DEPTH: usize = 1 << 14;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Alone,
+    /// Has a partner in the same table.
+    Leader,
+    /// Takes the options backwards, and writes nothing but verdicts.
+    Partner,
+}
+
 pub struct Search<'a, const W: usize> {
-    table: &'a mut Table,
     goal: Goal,
     code: &'a Code,
     machine: &'a mut Machine,
+    role: Role,
+    on_trial: bool,
     path: Vec<Frame>,
     stack: Vec<u64>,
     large: Vec<u32>,
     entered: u64,
+    /// The positions that it has settled, and the sum of their values.
+    settled: (u64, u64),
+    /// The keys that it has put in the table, which has not counted them yet.
+    added: usize,
 }
 
 /// The verdict on an option, or else where in it the first part that is not settled starts.
@@ -80,30 +98,67 @@ impl Frame {
 impl<'a, const W: usize> Search<'a, W> {
     /// # Safety
     /// `code` must have been compiled for the table's layout, and any key given must have been packed by it.
-    pub unsafe fn new(table: &'a mut Table, goal: Goal, code: &'a Code, machine: &'a mut Machine) -> Self {
-        Search { table, goal, code, machine, path: Vec::new(), stack: Vec::new(), large: Vec::new(), entered: 0 }
+    pub unsafe fn new(goal: Goal, code: &'a Code, machine: &'a mut Machine, role: Role) -> Self {
+        let (path, stack, large, entered, settled, added) = Default::default();
+        Search { goal, code, machine, role, on_trial: false, path, stack, large, entered, settled, added }
     }
 
-    pub fn settle(mut self, root: &[u64], on_trial: bool) -> Result<Verdict, Halt> {
-        self.stack.extend_from_slice(root);
-        let result = self.enter(0).and_then(|()| self.descend(on_trial));
+    pub fn settle(mut self, table: &mut Table, root: &[u64], on_trial: bool) -> Result<Verdict, Halt> {
+        self.on_trial = on_trial;
+        let result = self.lead(table, root);
+        table.count(self.added);
         if self.path.len() > LONGEST_UNDONE {
-            self.table.clear();
+            table.clear();
             self.path.clear();
         }
         for frame in &self.path {
-            self.table.set::<W>(&self.stack[frame.key..], entry::UNKNOWN);
+            table.set::<W>(&self.stack[frame.key..], entry::UNKNOWN);
         }
-        result.map(|()| verdict_of(self.table.get::<W>(root)).expect("the root was settled"))
+        result.map(|()| verdict_of(table.get::<W>(root)).expect("the root was settled"))
     }
 
-    fn descend(&mut self, on_trial: bool) -> Result<(), Halt> {
-        let words = self.table.words::<W>();
-        let (mut settled, mut total) = (0, 0);
-        while let Some(frame) = self.path.last_mut() {
+    /// Searches in stretches, between which the table grows.
+    fn lead(&mut self, table: &mut Table, root: &[u64]) -> Result<(), Halt> {
+        table.reserve::<W>(&self.machine.rules.world.budget)?;
+        self.stack.extend_from_slice(root);
+        self.enter(table, 0)?;
+        while !self.path.is_empty() {
+            table.count(std::mem::take(&mut self.added));
+            if table.room() < table.capacity() / 32 {
+                table.grow::<W>(&self.machine.rules.world.budget)?;
+            }
+            if W == 1 && self.goal.is_value() && self.settled.0 > TRIAL && partner::can_run(self.code) {
+                let (room, params) = (table.room() / 2 + table.capacity() / 32, self.machine.registers.params);
+                self.role = Role::Leader;
+                let job = partner::Job { table, root, room, goal: self.goal, params };
+                // SAFETY: the promise made to `new`.
+                let (result, done) = unsafe { job.beside(self.code, || self.descend(table, room)) };
+                self.added += done.added;
+                self.machine.registers.moves += done.moves;
+                self.machine.had_partner |= done.added > 0;
+                result?;
+            } else {
+                self.descend(table, table.room().min(1 + self.entered as usize))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As a partner. Gives how many keys it has added, which is at most about `room`.
+    pub fn assist(mut self, table: &Table, root: &[u64], room: usize) -> usize {
+        self.stack.extend_from_slice(root);
+        // Whatever stops a partner, the leader comes to as well.
+        let _ = self.enter(table, 0).and_then(|()| self.descend(table, room));
+        self.added
+    }
+
+    /// Goes on until the path is empty, or it has added `room` keys.
+    fn descend(&mut self, table: &Table, room: usize) -> Result<(), Halt> {
+        let words = table.words::<W>();
+        while let Some(frame) = self.path.last_mut().filter(|_| self.added < room) {
             if frame.verdict.is_none() && frame.next_option < self.stack.len() {
                 let option = first_option(&self.stack[frame.next_option..], words);
-                match look_up::<W>(self.table, option, self.goal) {
+                match look_up::<W>(table, option, self.goal) {
                     Ok(verdict) => {
                         frame.next_option += option.len();
                         frame.add(verdict, self.goal, &mut self.large);
@@ -111,21 +166,21 @@ impl<'a, const W: usize> Search<'a, W> {
                     Err(place) => {
                         let (start, key) = (frame.next_option + place, self.stack.len());
                         self.stack.extend_from_within(start..start + words);
-                        self.enter(key)?;
+                        self.enter(table, key)?;
                     }
                 }
                 continue;
             }
             let entry = entry_of(frame.conclude(self.goal, &mut self.large));
-            if entry > self.table.largest_entry() {
+            if entry > table.largest_entry() {
                 return Err(Halt::Overflow);
             }
-            self.table.set::<W>(&self.stack[frame.key..], entry);
+            self.added += usize::from(table.put::<W>(&self.stack[frame.key..], entry, self.role != Role::Alone));
             self.stack.truncate(frame.key);
             self.large.truncate(frame.first_large);
             self.path.pop();
-            (settled, total) = (settled + 1, total + u64::from(entry.saturating_sub(entry::VALUE) / 2));
-            if on_trial && settled == TRIAL && total <= SMALL_MEAN * TRIAL {
+            self.settled = (self.settled.0 + 1, self.settled.1 + u64::from(entry.saturating_sub(entry::VALUE) / 2));
+            if self.on_trial && self.settled.0 == TRIAL && self.settled.1 <= SMALL_MEAN * TRIAL {
                 return Err(Halt::ChangeOfMethod);
             }
         }
@@ -134,20 +189,19 @@ impl<'a, const W: usize> Search<'a, W> {
 
     /// Puts the position, whose key is on top of the stack, on the path.
     #[inline(always)]
-    fn enter(&mut self, key: usize) -> Result<(), Halt> {
-        let (words, table, own) = (self.table.words::<W>(), &mut *self.table, &self.stack[key..]);
-        if table.get::<W>(own) == entry::OPEN {
+    fn enter(&mut self, table: &Table, key: usize) -> Result<(), Halt> {
+        let (words, own, is_partner) = (table.words::<W>(), &self.stack[key..], self.role == Role::Partner);
+        if if is_partner { self.path.len() > PARTNERS_DEPTH } else { table.get::<W>(own) == entry::OPEN } {
             return Err(Halt::Cycle);
         }
         self.entered += 1;
         if self.entered.is_multiple_of(256) {
-            self.machine.poll(table.len() as u64, 1024)?;
+            self.machine.poll((table.len() + self.added) as u64, if is_partner { u64::MAX } else { 1024 })?;
         }
-        table.reserve::<W>(&self.machine.rules.world.budget)?;
         // SAFETY: the promise made to `new`; the keys that the code lists are packed by the same layout.
         let status = unsafe { self.machine.run(self.code, 0, |machine| load_key(machine, own)) }?;
         let verdict = status.ending().map(|ending| self.goal.ending(ending)).transpose()?;
-        table.set::<W>(own, entry::OPEN);
+        self.added += usize::from(!is_partner && table.put::<W>(own, entry::OPEN, self.role == Role::Leader));
 
         let (is_alias, first_large) = (status == Status::Alias, self.large.len());
         let mut frame = Frame { key, next_option: key + words, small: 0, first_large, is_alias, verdict };
@@ -168,7 +222,19 @@ impl<'a, const W: usize> Search<'a, W> {
                 Err(_) => self.stack.extend(option.iter().copied()),
             }
         }
+        if is_partner {
+            reverse_options(&mut self.stack[frame.next_option..]);
+        }
         self.path.push(frame);
         Ok(())
     }
+}
+
+/// Of keys of one word.
+fn reverse_options(keys: &mut [u64]) {
+    let mut starts_option = LAST_PART;
+    for key in keys.iter_mut() {
+        (*key, starts_option) = (*key & !LAST_PART | starts_option, *key & LAST_PART);
+    }
+    keys.reverse();
 }

@@ -2,6 +2,7 @@
 //! touches one cache line.
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::Budget;
 use crate::error::Result;
@@ -25,8 +26,14 @@ pub mod entry {
 /// A key of one word starts its search at a multiple of this, so that nearly every one is within so many slots.
 const GROUP: usize = 4;
 
+/// The words of a cache line.
+const LINE: usize = 8;
+
 pub struct Table {
-    slots: Vec<u64>,
+    /// Atomic, so that two searches can share a table whose keys are one word.
+    memory: Box<[AtomicU64]>,
+    /// Where in `memory` the slots start, which is at the start of a cache line.
+    start: usize,
     words: usize,
     entry_shift: u32,
     /// Shifts a hash down to a slot's number.
@@ -37,7 +44,19 @@ pub struct Table {
 /// The methods take the key's length as `W`, or 0 where it is not one of the common ones.
 impl Table {
     pub fn new(words: usize, entry_bits: u32) -> Table {
-        Table { slots: vec![0; 64 * words], words, entry_shift: 64 - entry_bits, hash_shift: 64 - 6, len: 0 }
+        Table::with_slots(64, words, 64 - entry_bits)
+    }
+
+    fn with_slots(slots: usize, words: usize, entry_shift: u32) -> Table {
+        // SAFETY: zero is a valid atomic int. Memory that is zeroed this way is not touched until it is used.
+        let memory: Box<[AtomicU64]> = unsafe { Box::new_zeroed_slice(slots * words + LINE).assume_init() };
+        let start = memory.as_ptr().addr().wrapping_neg() / 8 % LINE;
+        Table { memory, start, words, entry_shift, hash_shift: 64 - slots.ilog2(), len: 0 }
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[AtomicU64] {
+        &self.memory[self.start..][..self.memory.len() - LINE]
     }
 
     pub fn clear(&mut self) {
@@ -46,6 +65,16 @@ impl Table {
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn capacity(&self) -> usize {
+        1 << (64 - self.hash_shift)
+    }
+
+    /// How many more keys it takes before it should grow.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        (5 * self.capacity() / 8).saturating_sub(self.len)
     }
 
     pub fn largest_entry(&self) -> u32 {
@@ -76,14 +105,15 @@ impl Table {
     /// how many those were, and their values as bits. This is the whole of most expansions.
     #[inline(never)]
     pub fn small_values(&self, listed: &[u64]) -> (usize, u64) {
-        let (slots, mut values) = (&self.slots[..], 0);
+        let (slots, mut values) = (self.slots(), 0);
         for (place, &key) in listed.iter().enumerate() {
             // Which slot of the group it is cannot be predicted, so all are compared, with no branch.
             let group = &slots[self.home::<1>(&[key])..][..GROUP];
             let slot = group
                 .iter()
+                .map(|slot| slot.load(Relaxed))
                 .rev()
-                .fold(0, |found, &slot| select_unpredictable(self.last_word(slot ^ key) == 0, slot, found));
+                .fold(0, |found, slot| select_unpredictable(self.last_word(slot ^ key) == 0, slot, found));
             let entry = if slot == 0 { self.get::<1>(&[key]) } else { (slot >> self.entry_shift) as u32 };
             // An entry that is no value turns into one that is far too large.
             let value = entry.wrapping_sub(entry::VALUE).rotate_right(1);
@@ -98,23 +128,24 @@ impl Table {
     /// Asks for the key's cache line, so that several lookups wait for memory together.
     #[inline(always)]
     pub fn prefetch<const W: usize>(&self, key: &[u64]) {
-        prefetch(&self.slots, self.home::<W>(key));
+        prefetch(&self.memory, self.start + self.home::<W>(key));
     }
 
     /// The place of the key's last word, or of the empty slot's where it belongs, and the entry there.
     #[inline(always)]
     fn find<const W: usize>(&self, key: &[u64]) -> (usize, u32) {
-        let (last, mut at) = (self.words::<W>() - 1, self.home::<W>(key));
+        let (slots, last, mut at) = (self.slots(), self.words::<W>() - 1, self.home::<W>(key));
         loop {
-            let slot = &self.slots[at..=at + last];
-            let entry = (slot[last] >> self.entry_shift) as u32;
-            if (self.last_word(slot[last] ^ key[last]) == 0 && (0..last).all(|word| slot[word] == key[word]))
+            let slot = &slots[at..=at + last];
+            let own = slot[last].load(Relaxed);
+            let entry = (own >> self.entry_shift) as u32;
+            if (self.last_word(own ^ key[last]) == 0 && (0..last).all(|word| slot[word].load(Relaxed) == key[word]))
                 || entry == 0
             {
                 return (at + last, entry);
             }
             at += last + 1;
-            if at == self.slots.len() {
+            if at == slots.len() {
                 at = 0;
             }
         }
@@ -125,32 +156,53 @@ impl Table {
         self.find::<W>(key).1
     }
 
+    /// Says whether the key is new, which the caller must pass on to `count`. With `shared`, which needs keys of one
+    /// word, another thread may be doing the same.
+    #[inline(always)]
+    pub fn put<const W: usize>(&self, key: &[u64], entry: u32, shared: bool) -> bool {
+        let (slots, last) = (self.slots(), self.words::<W>() - 1);
+        let own = self.last_word(key[last]) | u64::from(entry) << self.entry_shift;
+        loop {
+            let (at, old) = self.find::<W>(key);
+            if old != 0 || !shared {
+                slots[at - last..at].iter().zip(key).for_each(|(slot, &word)| slot.store(word, Relaxed));
+                slots[at].store(own, Relaxed);
+                return old == 0;
+            }
+            if slots[at].compare_exchange(0, own, Relaxed, Relaxed).is_ok() {
+                return true;
+            }
+        }
+    }
+
+    pub fn count(&mut self, new_keys: usize) {
+        self.len += new_keys;
+    }
+
     /// Call `reserve` first if the key may be new.
     #[inline(always)]
     pub fn set<const W: usize>(&mut self, key: &[u64], entry: u32) {
-        let ((at, old), last) = (self.find::<W>(key), self.words::<W>() - 1);
-        self.len += usize::from(old == 0);
-        self.slots[at - last..at].copy_from_slice(&key[..last]);
-        self.slots[at] = self.last_word(key[last]) | u64::from(entry) << self.entry_shift;
+        self.len += usize::from(self.put::<W>(key, entry, false));
     }
 
     /// Makes room for one more key.
     #[inline(always)]
     pub fn reserve<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        if 8 * self.len >= 5 << (64 - self.hash_shift) { self.grow::<W>(budget) } else { Ok(()) }
+        if self.room() == 0 { self.grow::<W>(budget) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        budget.make_room(2 * size_of_val(&self.slots[..]))?;
-        let slots = vec![0; 2 * self.slots.len()];
-        let mut grown = Table { slots, hash_shift: self.hash_shift - 1, len: 0, ..*self };
-        for stretch in self.slots.chunks(4096 * self.words) {
+    pub fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
+        budget.make_room(2 * size_of_val(self.slots()))?;
+        let mut grown = Table::with_slots(2 * self.capacity(), self.words, self.entry_shift);
+        let mut key = vec![0; self.words];
+        for stretch in self.slots().chunks(4096 * self.words) {
             budget.spend(1024)?;
             for slot in stretch.chunks_exact(self.words::<W>()) {
-                let entry = (slot[slot.len() - 1] >> self.entry_shift) as u32;
+                let entry = (slot[slot.len() - 1].load(Relaxed) >> self.entry_shift) as u32;
                 if entry != 0 {
-                    grown.set::<W>(slot, entry);
+                    key.iter_mut().zip(slot).for_each(|(word, slot)| *word = slot.load(Relaxed));
+                    grown.set::<W>(&key, entry);
                 }
             }
         }
