@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
             self.holes.raise(hole, &value.ty);
         }
         self.require_same_type(text, &ty, &value);
-        StatementKind::Bind(pattern, value)
+        StatementKind::Assign(pattern, value)
     }
 
     fn require_same_type(&mut self, name: &str, ty: &Type, value: &Expr) {

@@ -31,7 +31,7 @@ pub struct Interpreter<'a> {
     /// None in rules, which are pure.
     pub(super) effects: Option<&'a mut dyn Effects>,
     /// Of loops, so far.
-    pub(super) iterations: u64,
+    pub iterations: u64,
     depth: usize,
     stack_segments: usize,
 }

@@ -23,7 +23,7 @@ use std::rc::Rc;
 pub use assertion::Refutation;
 pub use interpreter::Interpreter;
 pub use positions::negative_in;
-pub use queries::ask;
+pub use queries::code_of;
 pub use rules::Rules;
 pub use world::{Settings, World};
 

@@ -38,7 +38,7 @@ fn int_part(instance: &Rc<Instance>, fields: &[i64]) -> Part {
 }
 
 /// An answer as a number: a bool is 0 or 1, and an outcome its place in P, N, D.
-fn code_of(answer: Value) -> i64 {
+pub fn code_of(answer: Value) -> i64 {
     match answer {
         Value::Bool(truth) => i64::from(truth),
         Value::Outcome(outcome) => outcome as i64,
@@ -150,12 +150,7 @@ impl Interpreter<'_> {
 
 /// `sg`, `wins` or `outcome` of one part, whose fields are within their types.
 #[inline(always)]
-pub fn ask(
-    effects: &mut (impl Effects + ?Sized),
-    query: Query,
-    instance: &Rc<Instance>,
-    fields: &[i64],
-) -> Result<i64> {
+fn ask(effects: &mut (impl Effects + ?Sized), query: Query, instance: &Rc<Instance>, fields: &[i64]) -> Result<i64> {
     match effects.quick_query(query, instance, fields)? {
         Some(answer) => Ok(answer),
         None => ask_in_full(effects, query, instance, fields),

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use grounds::{Argument, Grounds, Proof, Search};
-pub use kernel::RareValues;
+pub use kernel::{Instructions, Job, Lanes, RareValues};
 pub use periodicity::{Period, observed};
 pub use theorem::Theorem;
 pub use winning::Goal;
@@ -122,13 +122,32 @@ impl Heaps {
     /// As [`Heaps::value`], if the answer is at hand and the game has no `formula`.
     #[inline]
     pub fn at_hand(&self, instance: &Rc<Instance>, field: i64, outcome_only: bool) -> Option<(i64, Source)> {
-        let known = self.0.get(instance.game())?.as_ref()?;
-        match &known.current {
-            Some((current, Some(heap))) if Rc::ptr_eq(current, instance) && !known.has_formula => {
-                heap.known(heap.counters(field)?, outcome_only)
-            }
-            _ => None,
-        }
+        let heap = self.current(instance)?;
+        heap.known(heap.counters(field)?, outcome_only)
+    }
+
+    /// As [`Heaps::at_hand`] for the fields after `first`, at even steps. Gives how many values it has written.
+    pub fn row_at_hand(
+        &self,
+        instance: &Rc<Instance>,
+        first: i64,
+        step: i64,
+        outcome_only: bool,
+        values: &mut [i64],
+    ) -> usize {
+        let Some(heap) = self.current(instance) else { return 0 };
+        let mut field = first;
+        let written = values.iter_mut().map_while(|value| {
+            field = field.checked_add(step)?;
+            heap.known(heap.counters(field)?, outcome_only).map(|known| *value = known.0)
+        });
+        written.count()
+    }
+
+    #[inline(always)]
+    fn current(&self, instance: &Rc<Instance>) -> Option<&Heap> {
+        let known = self.0.get(instance.game())?.as_ref().filter(|known| !known.has_formula)?;
+        known.current.as_ref().filter(|current| Rc::ptr_eq(&current.0, instance))?.1.as_ref()
     }
 
     /// Whether the game is on one heap, and has no `formula` that would come first.

@@ -1,6 +1,6 @@
 //! Statements that run. Definitions are in the `Program` instead.
 
-use super::{Clause, Expr, GlobalId, Pattern, Variable, Verb};
+use super::{Clause, Expr, GlobalId, Pattern, Slot, Type, Variable, Verb};
 use crate::source::Span;
 
 /// A top-level statement with the number of slots that it needs.
@@ -20,7 +20,7 @@ impl TopLevel {
                 Pattern::Local(_) | Pattern::Ignore => false,
             }
         }
-        matches!(&self.statement.kind, StatementKind::Bind(pattern, _) if within(pattern, global))
+        matches!(&self.statement.kind, StatementKind::Bind(pattern, _) | StatementKind::Assign(pattern, _) if within(pattern, global))
     }
 }
 
@@ -32,8 +32,10 @@ pub struct Statement {
 
 #[derive(Debug)]
 pub enum StatementKind {
-    /// A `let`, or an assignment to the pattern's one name.
+    /// A `let`.
     Bind(Pattern, Expr),
+    /// To the pattern's one name.
+    Assign(Pattern, Expr),
     Print(Vec<Expr>),
     For(Pattern, Expr, Vec<Statement>),
     While(Expr, Vec<Statement>),
@@ -43,6 +45,46 @@ pub enum StatementKind {
     Assert(Expr),
     Show(Expr),
     Command(Box<Command>),
+}
+
+/// A name that can be given a new value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    Local(Slot),
+    Global(GlobalId),
+}
+
+impl Name {
+    pub fn of(pattern: &Pattern) -> Option<Name> {
+        match *pattern {
+            Pattern::Local(slot) => Some(Name::Local(slot)),
+            Pattern::Global(id) => Some(Name::Global(id)),
+            _ => None,
+        }
+    }
+}
+
+pub struct Assigned {
+    pub name: Name,
+    pub ty: Type,
+}
+
+impl StatementKind {
+    /// Adds the names that it gives new values, at any depth, to those that are there.
+    pub fn add_assigned(&self, all: &mut Vec<Assigned>) {
+        let mut within = |block: &[Statement]| block.iter().for_each(|statement| statement.kind.add_assigned(all));
+        match self {
+            StatementKind::For(_, _, body) | StatementKind::While(_, body) => within(body),
+            StatementKind::If(branches, otherwise) => {
+                branches.iter().map(|branch| &branch.1[..]).chain([&otherwise[..]]).for_each(within)
+            }
+            StatementKind::Assign(pattern, value) => {
+                let name = Name::of(pattern).filter(|&name| all.iter().all(|known| known.name != name));
+                all.extend(name.map(|name| Assigned { name, ty: value.ty.clone() }));
+            }
+            _ => {}
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::boards::Grid;
-use super::machine::{FUEL, Machine, Status};
+use super::machine::{Machine, Status};
 use super::words::{Masks, words_at};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::builtins::{self, ints};
@@ -34,6 +34,8 @@ pub struct Errand {
     pub operands: Vec<Operand>,
     pub result: Type,
     pub masks: Masks,
+    /// Whether the results of earlier errands may be dropped.
+    pub is_fleeting: bool,
 }
 
 impl Machine {
@@ -43,6 +45,18 @@ impl Machine {
         }
         self.error = Some(error);
         Status::Stopped
+    }
+
+    /// # Safety
+    /// The exchange must hold the valid words of the operands that are passed.
+    pub unsafe fn operands(&self, operands: &[Operand], masks: Masks) -> Vec<Value> {
+        let mut words = &self.exchange[..];
+        let values = operands.iter().map(|operand| match operand {
+            Operand::Constant(value) => value.clone(),
+            // SAFETY: the caller's promise.
+            Operand::Passed(ty) => unsafe { masks.read(&mut words, ty) },
+        });
+        values.collect()
     }
 
     fn hand_back_spare_words(&mut self) {
@@ -63,23 +77,21 @@ impl Machine {
 }
 
 pub extern "C" fn refuel(machine: &mut Machine) -> Status {
-    machine.registers.fuel = FUEL;
+    machine.refuel();
     machine.rules.world.budget.check().map_or_else(|error| machine.stop(error), |()| Status::Done)
 }
 
 /// # Safety
 /// The exchange must hold the valid words of the operands that are passed. It gets the result's.
 pub unsafe extern "C" fn run_errand(machine: &mut Machine, errand: &Errand) -> Status {
-    let mut words = &machine.exchange[..];
-    let operands = errand.operands.iter().map(|operand| match operand {
-        Operand::Constant(value) => value.clone(),
-        // SAFETY: the caller's promise.
-        Operand::Passed(ty) => unsafe { errand.masks.read(&mut words, ty) },
-    });
-    let result = match machine.perform(errand, operands.collect()) {
+    // SAFETY: the caller's promise.
+    let result = match machine.perform(errand, unsafe { machine.operands(&errand.operands, errand.masks) }) {
         Ok(result) => result,
         Err(error) => return machine.stop(error),
     };
+    if errand.is_fleeting {
+        machine.pool.clear();
+    }
     machine.spare_words.clear();
     if let Err(unfit) = errand.masks.write(&result, &errand.result, &mut machine.spare_words, &mut machine.pool) {
         return Status::of_unfit(unfit);
@@ -121,6 +133,19 @@ pub extern "C" fn power(a: i64, b: i64) -> i64 {
 
 pub extern "C" fn isqrt(a: i64) -> i64 {
     a.checked_isqrt().unwrap_or(FAILED)
+}
+
+/// Writes a number's characters, and counts them.
+pub extern "C" fn decimal(number: i64, codes: &mut [i64; 20]) -> i64 {
+    let mut rest = number.unsigned_abs();
+    let count = rest.checked_ilog10().unwrap_or(0) as usize + 1 + usize::from(number < 0);
+    for code in codes[..count].iter_mut().rev() {
+        (*code, rest) = (i64::from(b'0') + (rest % 10) as i64, rest / 10);
+    }
+    if number < 0 {
+        codes[0] = b'-'.into();
+    }
+    count as i64
 }
 
 pub extern "C" fn is_prime(a: i64) -> i64 {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::ir::{Game, GameId, Naturals, Type};
 use crate::value::Value;
 
+#[derive(Clone)]
 pub struct Family {
     /// The game that is asked about comes first.
     pub members: Vec<Rc<Game>>,

@@ -3,6 +3,7 @@
 use super::compile::Code;
 use super::keys::Interner;
 use super::words::{Pool, Unfit};
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
 use crate::eval::Rules;
 use crate::ir::Ending;
@@ -19,6 +20,18 @@ pub const FUEL: i64 = 1 << 16;
 pub const LAST_PART: u64 = 1 << 63;
 /// In a listed key's last word: there is no part here, as the option is `empty`.
 pub const NO_PART: u64 = 1 << 62;
+
+/// Places in the code that make runs are told apart up to so many.
+pub const SITES: usize = 32;
+
+/// What a fold has met, as flags.
+pub mod met {
+    /// Noted only in misère play.
+    pub const MOVE: i64 = 1;
+    pub const DRAW: i64 = 2;
+    /// A move that it passed over.
+    pub const UNSURE: i64 = 4;
+}
 
 /// How compiled code returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,14 +131,18 @@ pub struct Registers {
     pub table: i64,
     pub extents: [i64; MAX_DIMENSIONS],
     pub strides: [i64; MAX_DIMENSIONS],
-    /// The bytes that a fold stamps, one for each value.
+    /// The values that a fold has met: as bits where entries are bytes, and otherwise as bytes that it stamps.
+    pub reached: [u64; 2],
     pub seen: i64,
     pub stamp: i64,
-    /// Set by a fold when it meets a draw, and when it meets any move.
-    pub met_draw: i64,
-    pub met_move: i64,
-    /// The positions that `compile::direct` code has settled.
-    pub settled_directly: i64,
+    pub met: i64,
+    /// For each site, the longest run of one part, and of two, that the code folds by itself.
+    pub longest_folded: [[i64; 2]; SITES],
+    /// See `compile::rows`.
+    pub row_left: i64,
+    pub settled_in_rows: i64,
+    /// Where a function's result ends.
+    pub arena_used: i64,
     /// What answers the queries of a statement.
     pub interview: i64,
     /// Counted only for `--stats`.
@@ -151,6 +168,9 @@ pub struct Machine {
     /// The fields of the first few positions in which an ending held.
     pub ended: Vec<Vec<Value>>,
     endings_met: usize,
+    /// Set while the position may be one that play never reaches.
+    pub is_guessing: bool,
+    refuelled: i64,
     /// Whether a second core has done some of the search.
     pub had_partner: bool,
     arena: Vec<i64>,
@@ -181,6 +201,8 @@ impl Machine {
             error: None,
             ended: Vec::new(),
             endings_met: 0,
+            is_guessing: false,
+            refuelled: 0,
             had_partner: false,
             arena: Vec::new(),
             scratch: Vec::new(),
@@ -242,6 +264,7 @@ impl Machine {
             Status::UnfitBoard => Err(Halt::Unfit(Unfit::Board)),
             Status::Fault => Err(Halt::Decline("a rule failed, or ran a very long loop")),
             Status::Stopped => Err(Halt::Limit(self.error.take().expect("whatever stops the code leaves its error"))),
+            _ if self.is_guessing && self.endings_met < ENDINGS_SAMPLED => Err(Halt::Decline("it may be out of reach")),
             _ => {
                 self.endings_met += 1;
                 if self.endings_met <= ENDINGS_SAMPLED {
@@ -253,6 +276,15 @@ impl Machine {
                 Ok(true)
             }
         }
+    }
+
+    pub fn refuel(&mut self) {
+        self.refuelled += FUEL - std::mem::replace(&mut self.registers.fuel, FUEL);
+    }
+
+    /// About how many turns the code's loops have run.
+    pub fn turns(&self) -> i64 {
+        self.refuelled + FUEL - self.registers.fuel
     }
 
     /// Says how many positions the search has met, and accounts for so many steps.
@@ -278,8 +310,11 @@ impl Machine {
         &self.list[..(self.registers.listed - self.registers.list[0]) as usize / 8]
     }
 
+    /// What a fold has left to the search: indexes and runs. With them come `longest_folded` and the budget.
     #[inline]
-    pub fn runs(&self) -> &[Run] {
-        &self.runs[..(self.registers.runs_made - self.registers.runs[0]) as usize / size_of::<Run>()]
+    pub fn leftovers(&mut self) -> (&[u64], &[Run], &mut [[i64; 2]; SITES], &Budget) {
+        let Registers { list, listed, runs, runs_made, longest_folded, .. } = &mut self.registers;
+        let (listed, runs) = ((*listed - list[0]) as usize / 8, (*runs_made - runs[0]) as usize / size_of::<Run>());
+        (&self.list[..listed], &self.runs[..runs], longest_folded, &self.rules.world.budget)
     }
 }

@@ -4,12 +4,15 @@
 mod boards;
 mod calls;
 mod compile;
+mod coordinates;
 mod dense;
 mod family;
 mod hashed;
 mod keys;
 mod machine;
 mod prefetch;
+mod question;
+mod rest;
 mod retrograde;
 mod study;
 mod sweep;
@@ -23,13 +26,15 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::eval::Rules;
-use crate::ir::{Ending, GameId, Query};
+use crate::ir::{Ending, GameId};
 use crate::value::{Instance, Outcome, Part, Value};
+pub use compile::Sweepable;
 use compile::{Code, Plan, Refusal};
 use family::Family;
 use machine::Halt;
+pub use question::Asked;
 use study::{Store, Study};
-pub use sweep::{Oracle, Shortcut, Sweep};
+pub use sweep::{Deeds, Oracle, Sweep};
 
 /// So many settings of a game's `param`s are compiled in. Further ones share code that reads them from memory.
 const SPECIALISED_INSTANCES: usize = 3;
@@ -199,25 +204,33 @@ impl Native {
         verdict
     }
 
-    /// As `solve`, for int fields and the instance that this goal was last sought for, where nothing stands in the way.
+    /// The study of the instance that this goal was last sought for, if its lists have these lengths.
     #[inline(always)]
-    pub fn solve_quickly(&mut self, instance: &Rc<Instance>, goal: Goal, fields: &[i64]) -> Result<Option<Verdict>> {
-        match &self.favoured[goal.slot()] {
-            Some((favoured, place)) if Rc::ptr_eq(favoured, instance) => {
-                let study = &mut self.studies[*place];
-                let shared =
-                    study.family.is_shared().then(|| study.family.widened(0, fields.iter().copied(), |int| int));
-                let verdict = study.solve_quickly(shared.as_deref().unwrap_or(fields))?;
-                Ok(verdict.filter(|_| study.machine.ended.is_empty()))
-            }
-            _ => Ok(None),
-        }
+    fn favourite(&mut self, instance: &Rc<Instance>, goal: Goal, lengths: &[usize]) -> Option<&mut Study> {
+        let (_, place) = self.favoured[goal.slot()].as_ref().filter(|favoured| Rc::ptr_eq(&favoured.0, instance))?;
+        Some(&mut self.studies[*place]).filter(|study| study.lengths.iter().eq(lengths))
     }
 
-    /// For the instance that `solve_quickly` serves.
-    pub fn shortcut(&mut self, instance: &Rc<Instance>, goal: Goal, query: Query) -> Option<Shortcut> {
-        let (_, place) = self.favoured[goal.slot()].as_ref().filter(|favoured| Rc::ptr_eq(&favoured.0, instance))?;
-        self.studies[*place].shortcut(&mut self.library, query)
+    /// As `solve`, by coordinates, for the instance that this goal was last sought for, where nothing stands in the way.
+    #[inline(always)]
+    pub fn solve_quickly(
+        &mut self,
+        instance: &Rc<Instance>,
+        goal: Goal,
+        (coordinates, lengths): (&[i64], &[usize]),
+    ) -> Result<Option<Verdict>> {
+        let Some(study) = self.favourite(instance, goal, lengths) else { return Ok(None) };
+        let shared = study.family.is_shared().then(|| study.family.widened(0, coordinates.iter().copied(), |int| int));
+        let verdict = study.solve_quickly(shared.as_deref().unwrap_or(coordinates))?;
+        Ok(verdict.filter(|_| study.machine.ended.is_empty()))
+    }
+
+    /// See [`Oracle::answers_after`]. It gives values or outcomes' codes, and serves what `solve_quickly` does.
+    pub fn values_after(&mut self, asked: &Asked, goal: Goal, row: [&[i64]; 2], values: &mut [i64]) -> Result<usize> {
+        let Some(study) = self.favourite(&asked.instance, goal, &asked.lengths) else { return Ok(0) };
+        let [first, steps, largest] =
+            [row[0], row[1], &asked.largest].map(|ints| study.family.widened(0, ints.iter().copied(), |int| int));
+        study.values_after((&first, &steps), &largest, values)
     }
 
     pub fn work(&self) -> impl Iterator<Item = Work> {

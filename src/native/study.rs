@@ -1,7 +1,8 @@
 //! One question about one game with one setting of its `param`s: picks the table, has the rules compiled for it, and
 //! starts again whenever a guess about sizes proves wrong.
 
-use super::compile::{Code, Plan, Refusal, Sink};
+use super::compile::{Code, Plan, Refusal, Sink, Task};
+use super::coordinates::Coordinates;
 use super::dense::Dense;
 use super::family::Family;
 use super::hashed::{self, Hashed, Method};
@@ -9,10 +10,10 @@ use super::keys::{Layout, NARROW_ENTRY, WIDE_ENTRY, push_leaf_types};
 use super::machine::{Halt, MAX_DIMENSIONS, Machine};
 use super::retrograde::{self, DenseOutcomes, HashedOutcomes};
 use super::words::{Frame, Masks, Pool, Unfit};
-use super::{Goal, Library, Shortcut, Verdict};
+use super::{Goal, Library, Verdict};
 use crate::error::Result;
 use crate::eval::negative_in;
-use crate::ir::{ExprKind, GameId, IntOp, Query, Type};
+use crate::ir::{ExprKind, GameId, IntOp, Type};
 use crate::value::{Instance, Value};
 use std::rc::Rc;
 
@@ -20,6 +21,9 @@ use std::rc::Rc;
 const TRUSTED_VOLUME: usize = 1 << 27;
 /// Fields that are used as bits tend to fill a table thinly.
 const TRUSTED_VOLUME_OF_BITS: usize = 1 << 25;
+
+/// A list in more dimensions than this is mostly sorted, or fills its box thinly in some other way.
+const MAX_DIMENSIONS_WITH_LISTS: usize = 4;
 
 pub enum Store {
     Undecided,
@@ -47,8 +51,10 @@ pub struct Study {
     code: Option<Rc<Code>>,
     /// See `DenseOutcomes`.
     numbers: Vec<u32>,
-    /// Lives as long as the table stays where and as it is.
-    table_token: Rc<()>,
+    /// Of each list among the coordinates of a dense table.
+    pub lengths: Vec<usize>,
+    /// What the coordinates in the queries to come do not exceed, if that is known.
+    largest: Vec<i64>,
 }
 
 impl Study {
@@ -75,7 +81,8 @@ impl Study {
             params: Pool::default(),
             code: None,
             numbers: Vec::new(),
-            table_token: Rc::default(),
+            lengths: Vec::new(),
+            largest: Vec::new(),
         }
     }
 
@@ -95,18 +102,18 @@ impl Study {
         }
     }
 
-    pub fn shortcut(&mut self, library: &mut Library, query: Query) -> Option<Shortcut> {
-        let has_alias = library.settings.same_as && !self.family.first().same_as.is_empty();
-        let (Store::Dense(dense), Some(_), false) =
-            (&mut self.store, &self.code, has_alias || self.family.is_shared() || library.settings.stats)
-        else {
-            return None;
-        };
-        self.machine.registers.table = dense.address();
-        let plan = Plan { direct: Some(query), ..self.plan(library, false) };
-        let code = library.code(&self.family, plan).ok()?.ok()?;
-        let machine = std::ptr::from_mut(&mut *self.machine).expose_provenance() as i64;
-        Some(Shortcut { code, machine, table: Rc::downgrade(&self.table_token) })
+    /// See [`Dense::values_after`].
+    pub fn values_after(&mut self, row: (&[i64], &[i64]), largest: &[i64], values: &mut [i64]) -> Result<usize> {
+        let Store::Dense(dense) = &mut self.store else { return Ok(0) };
+        if !self.largest.iter().eq(largest) {
+            self.largest = largest.to_vec();
+        }
+        match (&self.code, dense.shape.index(row.0)) {
+            // SAFETY: `self.code` is dropped whenever the store changes.
+            (Some(code), Some(_)) => unsafe { dense.values_after(row, self.goal, code, &mut self.machine, values) }
+                .map_err(|error| self.machine.blame(error)),
+            _ => Ok(0),
+        }
     }
 
     /// None if the interpreter must do it.
@@ -129,7 +136,6 @@ impl Study {
                 Err(Halt::Overflow) => self.widen(),
                 Err(other) => Err(other),
             };
-            self.table_token = Rc::default();
             match adapted {
                 Ok(()) => {}
                 Err(Halt::Limit(error)) => return Err(self.machine.blame(error)),
@@ -187,10 +193,20 @@ impl Study {
         Ok(words)
     }
 
+    /// In the dense table, unless a list has another length.
+    fn coordinates(&self, fields: &[Value]) -> Option<Vec<i64>> {
+        let Coordinates { ints, lengths } = Coordinates::of(fields, &self.family.types, MAX_DIMENSIONS)?;
+        lengths.iter().eq(&self.lengths).then_some(ints)
+    }
+
     /// None if the position does not fit the store.
     fn attempt(&mut self, library: &mut Library, fields: &[Value], cyclic: bool) -> Result<Option<Verdict>, Halt> {
         let mut pool = Pool::default();
-        let words = self.words_of(fields, &mut pool)?;
+        let words = match self.store {
+            Store::Dense(_) if let Some(ints) = self.coordinates(fields) => ints,
+            Store::Dense(_) => return Ok(None),
+            _ => self.words_of(fields, &mut pool)?,
+        };
         let (key, known) = match &self.store {
             Store::Dense(dense) if let Some(index) = dense.shape.index(&words) => {
                 (vec![index as u64], dense.get(index))
@@ -252,7 +268,8 @@ impl Study {
         let constants = self.specialised.then(|| self.instance.clone());
         let same_as = library.settings.same_as && !self.family.first().same_as.is_empty();
         Plan {
-            direct: None,
+            task: Task::Position,
+            lengths: if matches!(self.store, Store::Dense(_)) { self.lengths.clone() } else { Vec::new() },
             sink,
             misere: self.goal.is_misere(),
             masks: self.masks,
@@ -274,6 +291,7 @@ impl Study {
         let plan = self.plan(library, lists);
         library.code(&self.family, plan)?.map_err(|refusal| match refusal {
             Refusal::Form(reason) => Halt::Decline(reason),
+            Refusal::NotLinear => unreachable!("such a rule is compiled move by move"),
             Refusal::Unfit(unfit) => Halt::Unfit(unfit),
         })
     }
@@ -287,24 +305,18 @@ impl Study {
         let words = self.words_of(fields, &mut pool)?;
         self.family.types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
         if matches!(self.store, Store::Undecided)
-            && types.len() <= MAX_DIMENSIONS
-            && types.iter().all(|ty| matches!(ty, Type::Int | Type::Bool))
+            && let Some(Coordinates { ints, lengths }) = Coordinates::of(fields, &self.family.types, MAX_DIMENSIONS)
+            && (lengths.is_empty() || (1..=MAX_DIMENSIONS_WITH_LISTS).contains(&ints.len()))
         {
-            self.store = Store::Dense(Dense::new(types.len()));
+            (self.store, self.lengths) = (Store::Dense(Dense::new(ints.len())), lengths);
         }
         let trusted = if self.uses_bits() { TRUSTED_VOLUME_OF_BITS } else { TRUSTED_VOLUME };
-        if let Store::Dense(dense) = &mut self.store {
+        if let (Some(ints), Store::Dense(dense)) = (self.coordinates(fields), &mut self.store) {
             let affordable = self.machine.rules.world.budget.bytes_left() / 2 / dense.entry_bytes();
-            let most = trusted
-                .max(
-                    (dense.filled() + self.machine.registers.settled_directly as u64)
-                        .saturating_mul(32)
-                        .try_into()
-                        .unwrap_or(usize::MAX),
-                )
-                .min(affordable);
-            let shapes =
-                [if types.len() <= 2 { 1 } else { 2 }, 8].map(|slowness| dense.shape.holding(&words, slowness));
+            let most = trusted.max(dense.filled().saturating_mul(32).try_into().unwrap_or(usize::MAX)).min(affordable);
+            let slowness = if ints.len() <= 2 { 1 } else { 2 };
+            let shapes = [(slowness, &self.largest[..]), (slowness, &[]), (8, &[])]
+                .map(|(slowness, largest)| dense.shape.holding(&ints, slowness, largest));
             if let Some(shape) =
                 shapes.into_iter().flatten().find(|shape| shape.volume().is_some_and(|volume| volume <= most))
             {

@@ -1,134 +1,144 @@
-//! Runs a statement's long `sum`, `count`, `all` and the like as native code, which asks the solver as it goes.
+//! Runs a statement's long fold or loop as native code, which asks the solver as it goes.
+//!
+//! After a fault the interpreter starts again from where the code did. What the code has read is then handed to it
+//! again, and what the code has printed is not printed twice.
 
-use std::cell::{Cell, RefCell};
-use std::marker::PhantomData;
-use std::rc::{Rc, Weak};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::compile::{Code, compile_fold};
+use super::calls::Operand;
+use super::compile::{Code, Sweepable, compile_statement};
 use super::machine::{Halt, Machine, Status};
+use super::question::{Asked, Question};
+use super::words::Masks;
 use crate::error::Result;
-use crate::eval::{Effects, Rules, ask};
-use crate::ir::{Builtin, Expr, Query};
-use crate::value::{Instance, Value};
+use crate::eval::Rules;
+use crate::ir::Input;
+use crate::value::Value;
 
-/// So many positions that a shortcut declines are a fair sample of it, and it then rests for some times as long.
-const SAMPLE: i64 = if cfg!(test) { 4 } else { 8192 };
-const REST: i64 = 8;
+/// What a statement's code asks. A bool is 0 or 1, and an outcome its place in P, N, D.
+pub trait Oracle {
+    fn answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64>;
 
-/// Code that answers a query without the solver where it can; see `compile::direct`.
-pub struct Shortcut {
-    pub(super) code: Rc<Code>,
-    /// The address of the machine that it works in.
-    pub(super) machine: i64,
-    /// Dead once the table has moved or gone.
-    pub(super) table: Weak<()>,
+    /// Writes the answers for the positions that follow one that was just asked about, as long as they take no search,
+    /// and counts them. Nobody may ever ask for these, so a fault in the rules only ends the row.
+    fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize>;
+
+    fn read(&mut self, input: Input) -> Result<i64>;
+
+    fn print(&mut self, values: &[Value]) -> Result<()>;
+
+    fn take_back(&mut self, deeds: Deeds);
 }
 
-/// What a fold's code asks.
-pub trait Oracle: Effects {
-    fn shortcut(&mut self, query: Query, instance: &Rc<Instance>) -> Option<Shortcut>;
-}
-
-/// One query in the code.
-#[repr(C)]
-pub struct Question {
-    /// The shortcut's function, or 0, and its machine.
-    pub direct: Cell<[i64; 2]>,
-    /// How often the code has tried the shortcut, and how often it then had to ask. Below zero, there is none to try.
-    pub tried: Cell<i64>,
-    declined: Cell<i64>,
-    shortcut: RefCell<Option<Shortcut>>,
-    query: Query,
-    instance: Rc<Instance>,
-    fields: usize,
-}
-
-impl Question {
-    pub fn new(query: Query, instance: Rc<Instance>, fields: usize) -> Question {
-        let (direct, tried, declined, shortcut) = Default::default();
-        Question { direct, tried, declined, shortcut, query, instance, fields }
-    }
-
-    fn set_shortcut(&self, shortcut: Option<Shortcut>) {
-        self.direct
-            .set(shortcut.as_ref().map_or([0; 2], |shortcut| [shortcut.code.entry as usize as i64, shortcut.machine]));
-        self.shortcut.replace(shortcut);
-    }
-
-    /// After the solver had to answer it: takes up a shortcut, or gives up one that mostly declines.
-    #[inline]
-    fn review(&self, oracle: &mut impl Oracle) {
-        self.declined.set(self.declined.get() + 1);
-        if self.declined.get() > 0 && self.direct.get()[0] == 0 {
-            self.set_shortcut(oracle.shortcut(self.query, &self.instance));
-        }
-        if self.declined.get() >= SAMPLE || (self.declined.get() > 0 && self.direct.get()[0] == 0) {
-            let pays = self.tried.replace(0) > 2 * SAMPLE;
-            self.declined.set(if pays { 0 } else { -REST * SAMPLE });
-            self.set_shortcut(None);
-        }
-    }
+/// What a run has done that cannot be done twice.
+#[derive(Default)]
+pub struct Deeds {
+    /// The result of each `read()` and `more()`.
+    pub inputs: Vec<Result<i64>>,
+    pub lines_printed: u64,
 }
 
 /// The code, ready to run.
-pub struct Sweep<O> {
+pub struct Sweep {
     code: Code,
-    questions: Vec<Rc<Question>>,
+    _questions: Vec<Rc<RefCell<Question>>>,
     machine: Box<Machine>,
-    oracle: PhantomData<O>,
 }
 
-/// What the code's calls to `answer` work with.
-struct Interview<'a, O> {
-    oracle: &'a mut O,
-    questions: &'a [Rc<Question>],
+/// What the code's calls work with.
+struct Interview<'a> {
+    oracle: &'a mut dyn Oracle,
+    deeds: Deeds,
 }
 
-impl<O: Oracle> Sweep<O> {
-    /// For `builtin(source)` in a statement with these slots. None if it uses what is not compiled.
-    pub fn new(rules: &Rules, builtin: Builtin, source: &Expr, frame: &[Value]) -> Option<Self> {
-        let (code, questions) = compile_fold(rules, builtin, source, frame, answer::<O> as *const ()).ok()?;
-        Some(Sweep {
-            code,
-            questions,
-            machine: Box::new(Machine::new(rules.clone(), String::new())),
-            oracle: PhantomData,
-        })
+impl Interview<'_> {
+    /// # Safety
+    /// The machine must be running a sweep.
+    unsafe fn of<'a>(machine: &Machine) -> &'a mut Interview<'a> {
+        // SAFETY: `Sweep::run` has put the address there, and uses the interview in no other way meanwhile.
+        unsafe { &mut *std::ptr::with_exposed_provenance_mut(machine.registers.interview as usize) }
     }
 
-    /// The result, with a bool as 0 or 1. None after a fault, which the interpreter will come to and report.
-    pub fn run(mut self, oracle: &mut O) -> Result<Option<i64>> {
-        let mut interview = Interview { oracle, questions: &self.questions };
+    fn take_back(&mut self) {
+        self.oracle.take_back(std::mem::take(&mut self.deeds));
+    }
+}
+
+impl Sweep {
+    /// For a statement with these slots. None if it uses what is not compiled.
+    pub fn new(rules: &Rules, what: Sweepable, frame: &[Value]) -> Option<Sweep> {
+        let (code, questions) = compile_statement(rules, what, frame).ok()?;
+        Some(Sweep { code, _questions: questions, machine: Box::new(Machine::new(rules.clone(), String::new())) })
+    }
+
+    /// Takes the words that [`Sweepable`] names, and gives the others. None after a fault, which the interpreter will
+    /// come to and report.
+    pub fn run(&mut self, oracle: &mut dyn Oracle, words: &[i64]) -> Result<Option<&[i64]>> {
+        let mut interview = Interview { oracle, deeds: Deeds::default() };
         self.machine.registers.interview = std::ptr::from_mut(&mut interview).expose_provenance() as i64;
-        // SAFETY: the code was compiled to ask an `O`, and `answer` keeps every shortcut that it may take valid.
-        match unsafe { self.machine.run(&self.code, 0, |_| {}) } {
-            Ok(_) => Ok(Some(self.machine.exchange[0])),
+        let load = |machine: &mut Machine| {
+            // SAFETY: it is. The code starts again if a buffer was too small.
+            unsafe { Interview::of(machine) }.take_back();
+            machine.exchange[..words.len()].copy_from_slice(words);
+        };
+        // SAFETY: a statement's code needs no table.
+        match unsafe { self.machine.run(&self.code, 0, load) } {
+            Ok(_) => Ok(Some(&self.machine.exchange)),
             Err(Halt::Limit(error)) => Err(error),
-            Err(_) => Ok(None),
+            Err(_) => {
+                interview.take_back();
+                Ok(None)
+            }
         }
     }
 }
 
-/// Takes a part's fields from the exchange, and leaves the answer there.
+impl Machine {
+    fn reply(&mut self, result: Result<i64>) -> Status {
+        match result {
+            Ok(word) => {
+                self.exchange[0] = word;
+                Status::Done
+            }
+            Err(error) => self.stop(error),
+        }
+    }
+}
+
+/// Takes a question's words from the exchange, and leaves the answer there.
 ///
 /// # Safety
-/// The machine's `interview` must be the address of an `Interview<O>` that nothing else is using.
-unsafe extern "C" fn answer<O: Oracle>(machine: &mut Machine, question: &Question) -> Status {
+/// The machine must be running a sweep.
+pub unsafe extern "C" fn answer(machine: &mut Machine, question: &RefCell<Question>) -> Status {
     // SAFETY: the caller's promise.
-    let Interview { oracle, questions } =
-        unsafe { &mut *std::ptr::with_exposed_provenance_mut::<Interview<O>>(machine.registers.interview as usize) };
-    let answer = ask(*oracle, question.query, &question.instance, &machine.exchange[..question.fields]);
-    for other in questions.iter().filter(|other| other.direct.get()[0] != 0) {
-        if other.shortcut.borrow().as_ref().is_some_and(|shortcut| shortcut.table.strong_count() == 0) {
-            other.set_shortcut(None);
-        }
+    let (interview, mut question) = (unsafe { Interview::of(machine) }, question.borrow_mut());
+    let words = &machine.exchange[..question.words()];
+    let answer = question.answer(words, interview.oracle, &machine.rules);
+    machine.reply(answer)
+}
+
+/// # Safety
+/// As for `answer`.
+pub unsafe extern "C" fn read(machine: &mut Machine, input: &Input) -> Status {
+    // SAFETY: the caller's promise.
+    let interview = unsafe { Interview::of(machine) };
+    let inputs = &mut interview.deeds.inputs;
+    // An endless input must not fill the memory, so a long run gives way to shorter ones.
+    if inputs.len() >= 1 << 19 {
+        return Status::Fault;
     }
-    match answer {
-        Ok(answer) => {
-            question.review(*oracle);
-            machine.exchange[0] = answer;
-            Status::Done
-        }
-        Err(error) => machine.stop(error),
-    }
+    let result = interview.oracle.read(*input);
+    inputs.push(result.clone());
+    machine.reply(result)
+}
+
+/// # Safety
+/// As for `answer`. The exchange must hold the valid words of the operands that are passed.
+pub unsafe extern "C" fn print(machine: &mut Machine, (operands, masks): &(Vec<Operand>, Masks)) -> Status {
+    // SAFETY: the caller's promise.
+    let (interview, values) = unsafe { (Interview::of(machine), machine.operands(operands, *masks)) };
+    let printed = interview.oracle.print(&values);
+    interview.deeds.lines_printed += u64::from(printed.is_ok());
+    machine.reply(printed.map(|()| 0))
 }

@@ -2,22 +2,18 @@
 
 use std::io;
 use std::rc::Rc;
-use std::time::Instant;
 
+use super::outside::{Outside, Replay};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Effects, Flow, Interpreter, World};
+use crate::eval::{Flow, Interpreter, World};
 use crate::host::Host;
-use crate::ir::{Builtin, Clause, Command, Expr, Family, Input, Program, Query};
-use crate::native::{Oracle, Shortcut, Sweep};
-use crate::report::{Render, Report};
-use crate::solve::{Mode, Solver};
+use crate::ir::{Clause, Command, Expr, Family, Program};
+use crate::report::Render;
+use crate::solve::Solver;
 use crate::source::Sources;
 use crate::text::Words;
-use crate::value::{Instance, Position, Value};
-
-/// The iterations of a fold before it is compiled. The tests need it to happen in short ones.
-const FIRST_PATIENCE: u64 = if cfg!(test) { 2 } else { 50_000 };
+use crate::value::Value;
 
 pub struct Context<'a> {
     pub solver: &'a mut Solver,
@@ -28,56 +24,9 @@ pub struct Context<'a> {
     pub words: &'a mut Words,
     /// The slots of the top-level statement.
     pub(super) frame: Vec<Value>,
-}
-
-struct Outside<'a> {
-    solver: &'a mut Solver,
-    host: &'a mut dyn Host,
-    words: &'a mut Words,
-}
-
-impl Effects for Outside<'_> {
-    fn query(&mut self, query: Query, position: &Position) -> Result<Value> {
-        self.solver.answer(query, position)
-    }
-
-    #[inline(always)]
-    fn quick_query(&mut self, query: Query, instance: &Rc<Instance>, fields: &[i64]) -> Result<Option<i64>> {
-        self.solver.quick_query(query, instance, fields)
-    }
-
-    fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
-        let (rules, started) = (self.solver.rules.clone(), Instant::now());
-        let sweep = Sweep::new(&rules, builtin, source, frame);
-        // An iteration takes some 20 ns, so compiling stays a small share however often a fold comes round.
-        self.solver.patience = if cfg!(test) { 0 } else { started.elapsed().as_nanos() as u64 / 8 };
-        sweep.map_or(Ok(None), |sweep| sweep.run(self))
-    }
-
-    fn patience(&self) -> u64 {
-        if self.solver.interprets || self.solver.mode == Mode::Plain {
-            u64::MAX
-        } else {
-            self.solver.patience.max(FIRST_PATIENCE)
-        }
-    }
-
-    fn input(&mut self, input: Input) -> Result<Value> {
-        let fill = &mut |buffer: &mut [u8]| self.host.read_input(buffer);
-        let read = match input {
-            Input::Read => self.words.next_int(fill).map(Value::Int),
-            Input::ReadWord => self.words.next_word(fill).map(|word| Value::str(&word)),
-            Input::More => self.words.more(fill).map(Value::Bool),
-        };
-        // A read that Ctrl-C cut short is an interruption, not bad input.
-        read.or_else(|error| self.solver.rules.world.budget.check().and(Err(error)))
-    }
-}
-
-impl Oracle for Outside<'_> {
-    fn shortcut(&mut self, query: Query, instance: &Rc<Instance>) -> Option<Shortcut> {
-        self.solver.shortcut(query, instance)
-    }
+    /// About how many iterations of folds and loops the interpreter has run.
+    pub(super) iterations: u64,
+    replay: Replay,
 }
 
 impl<'a> Context<'a> {
@@ -88,7 +37,14 @@ impl<'a> Context<'a> {
         words: &'a mut Words,
         host: &'a mut dyn Host,
     ) -> Context<'a> {
-        Context { world: solver.rules.world.clone(), solver, host, sources, program, words, frame: Vec::new() }
+        let (world, (frame, iterations, replay)) = (solver.rules.world.clone(), Default::default());
+        Context { world, solver, host, sources, program, words, frame, iterations, replay }
+    }
+
+    #[inline]
+    pub(super) fn outside(&mut self) -> Outside<'_> {
+        let Context { solver, host, words, sources, replay, .. } = self;
+        Outside { solver, host: *host, words, sources, replay }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -100,9 +56,16 @@ impl<'a> Context<'a> {
     pub fn interpret<T>(&mut self, body: impl FnOnce(&mut Interpreter) -> Result<T>) -> Result<T> {
         let frame = std::mem::take(&mut self.frame);
         let slots = frame.len();
-        let mut outside = Outside { solver: self.solver, host: self.host, words: self.words };
+        let mut outside = Outside {
+            solver: self.solver,
+            host: self.host,
+            words: self.words,
+            sources: self.sources,
+            replay: &mut self.replay,
+        };
         let mut interpreter = Interpreter::new(&self.world, self.program, frame, Some(&mut outside));
         let result = body(&mut interpreter);
+        self.iterations += interpreter.iterations;
         self.frame = interpreter.into_stack();
         self.frame.truncate(slots);
         result
@@ -162,17 +125,12 @@ impl<'a> Context<'a> {
 
     /// Hands a result to the host.
     pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
-        self.pass_on_notes();
-        self.host.report(Report::new(data)).map_err(output_error)
+        self.outside().emit(data)
     }
 
     /// Hands a warning or a note to the host.
     pub fn remark(&mut self, remark: Error) {
         self.host.remark(remark.located(self.sources));
-    }
-
-    pub(super) fn pass_on_notes(&mut self) {
-        self.solver.take_notes().into_iter().for_each(|note| self.remark(note));
     }
 }
 

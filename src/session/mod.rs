@@ -6,6 +6,10 @@ pub(crate) mod context;
 
 mod load;
 
+mod loops;
+
+mod outside;
+
 mod refresh;
 
 pub(crate) mod statements;
@@ -194,7 +198,7 @@ impl Session {
             }
             Ok(())
         });
-        context.pass_on_notes();
+        context.outside().pass_on_notes();
         self.solver.take_stats().into_iter().for_each(|note| host.remark(note));
         match result {
             Ok(()) => self.environment = checked.environment,

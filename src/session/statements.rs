@@ -1,6 +1,6 @@
 //! Runs statements.
 
-use std::fmt::Write;
+use smallvec::SmallVec;
 
 use super::{Context, commands};
 use crate::budget::Budget;
@@ -22,7 +22,7 @@ pub struct Shown(pub Value);
 
 /// Where control goes after a statement.
 #[derive(PartialEq)]
-enum Next {
+pub(super) enum Next {
     Statement,
     Break,
     Continue,
@@ -33,11 +33,11 @@ impl Context<'_> {
         self.frame.clear();
         self.frame.resize(top.frame, Value::Unset);
         self.statement(&top.statement)?;
-        self.pass_on_notes();
+        self.outside().pass_on_notes();
         Ok(())
     }
 
-    fn block(&mut self, block: &[Statement]) -> Result<Next> {
+    pub(super) fn block(&mut self, block: &[Statement]) -> Result<Next> {
         self.budget().spend(2)?;
         for statement in block {
             let next = self.statement(statement)?;
@@ -54,19 +54,11 @@ impl Context<'_> {
 
     fn unplaced(&mut self, statement: &StatementKind) -> Result<Next> {
         match statement {
-            StatementKind::Bind(pattern, value) => self.interpret(|run| run.assign(pattern, value))?,
+            StatementKind::Bind(pattern, value) | StatementKind::Assign(pattern, value) => {
+                self.interpret(|run| run.assign(pattern, value))?
+            }
             StatementKind::Print(arguments) => self.print(arguments)?,
-            StatementKind::For(pattern, source, body) => {
-                for item in self.eval(source)?.items() {
-                    self.interpret(|run| run.bind(pattern, item))?;
-                    if self.block(body)? == Next::Break {
-                        break;
-                    }
-                }
-            }
-            StatementKind::While(condition, body) => {
-                while self.interpret(|run| run.truth(condition))? && self.block(body)? != Next::Break {}
-            }
+            StatementKind::For(..) | StatementKind::While(..) => self.run_loop(statement)?,
             StatementKind::If(branches, otherwise) => {
                 for (condition, body) in branches {
                     if self.interpret(|run| run.truth(condition))? {
@@ -89,19 +81,13 @@ impl Context<'_> {
     }
 
     fn print(&mut self, arguments: &[Expr]) -> Result<()> {
-        let mut line = String::new();
-        for (index, argument) in arguments.iter().enumerate() {
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for argument in arguments {
             let value = self.eval(argument)?;
             ensure_printable(&value, self.budget()).map_err(|error| error.at(argument.span))?;
-            if index > 0 {
-                line.push(' ');
-            }
-            match &value {
-                Value::Str(chars) => line.extend(chars.iter()),
-                other => write!(line, "{other}").expect("a string takes any text"),
-            }
+            values.push(value);
         }
-        self.emit(Printed(line))
+        self.outside().print_line(&values)
     }
 
     fn show(&mut self, expr: &Expr) -> Result<()> {

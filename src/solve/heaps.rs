@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::eval::Flow;
 use crate::heaps::{Goal, Grounds, Search, Source, lone_field, two_fields};
 use crate::ir::Query;
+use crate::native::Asked;
 use crate::value::{Instance, Move, Outcome, Part};
 
 /// A sum of Nim heaps in misère play.
@@ -85,6 +86,18 @@ impl Solver {
             Some(known) => Ok(Some(coded(query, self.resting(known)))),
             None => self.slow_heap_query(query, instance, field),
         }
+    }
+
+    /// For the heaps after `first`, as long as they are at hand.
+    pub(super) fn heap_answers_after(&mut self, asked: &Asked, first: i64, step: i64, answers: &mut [i64]) -> usize {
+        let outcome_only = asked.query != Query::Sg;
+        let count = if asked.misere {
+            0
+        } else {
+            self.known.heaps.row_at_hand(&asked.instance, first, step, outcome_only, answers)
+        };
+        answers[..count].iter_mut().for_each(|answer| *answer = coded(asked.query, *answer));
+        count
     }
 
     #[inline(never)]

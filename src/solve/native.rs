@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Mode, Solver, Worth};
 use crate::error::Result;
 use crate::ir::{Ending, Query};
-use crate::native::{Goal, Shortcut, Verdict};
+use crate::native::{Asked, Goal, Verdict};
 use crate::source::SourceId;
 use crate::value::{Instance, Outcome, Part, Value};
 
@@ -56,41 +56,50 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn quick_goal(&self, query: Query, instance: &Instance) -> Option<Goal> {
-        let (misere, reach) = (instance.signature.misere, self.reaches.get(instance.game())?.as_ref()?);
+    fn quick_goal(&self, query: Query, instance: &Instance, misere: bool) -> Option<Goal> {
+        let reach = self.reaches.get(instance.game())?.as_ref()?;
         match query {
             _ if reach.has_formula => None,
             Query::Wins | Query::Outcome if !reach.splits => Some(Goal::Outcome { misere }),
-            _ => (!misere).then_some(Goal::Value { misere }),
+            Query::Wins | Query::Outcome | Query::Sg => (!misere).then_some(Goal::Value { misere }),
+            Query::MisereSg if !reach.splits && !reach.has_ending => Some(Goal::Value { misere: true }),
+            _ => None,
         }
-    }
-
-    pub fn shortcut(&mut self, query: Query, instance: &Rc<Instance>) -> Option<Shortcut> {
-        let goal = self.quick_goal(query, instance)?;
-        self.known.native.shortcut(instance, goal, query)
     }
 
     /// See [`Solver::quick_query`]. It serves only what `native_verdict` has been asked about before.
     #[inline(always)]
     pub(super) fn quick_native_query(
         &mut self,
-        query: Query,
+        (query, misere): (Query, bool),
         instance: &Rc<Instance>,
-        fields: &[i64],
+        place: (&[i64], &[usize]),
     ) -> Result<Option<i64>> {
-        let Some(goal) = self.quick_goal(query, instance) else { return Ok(None) };
-        Ok(match self.known.native.solve_quickly(instance, goal, fields) {
-            Ok(Some(Verdict::Value(value))) => Some(match (query, goal) {
-                (Query::Sg, _) | (Query::Outcome, Goal::Outcome { .. }) => value.into(),
-                (_, Goal::Value { .. }) => (value != 0).into(),
-                _ => (Outcome::ALL[value as usize] == Outcome::N).into(),
-            }),
-            Ok(_) => None,
-            Err(error) => {
-                self.release_memory();
-                return Err(error);
-            }
-        })
+        let Some(goal) = self.quick_goal(query, instance, misere) else { return Ok(None) };
+        let verdict = self.known.native.solve_quickly(instance, goal, place).inspect_err(|_| self.release_memory())?;
+        Ok(verdict.and_then(Verdict::value).map(|value| coded(query, goal, value.into())))
+    }
+
+    pub(super) fn native_answers_after(
+        &mut self,
+        asked: &Asked,
+        row: [&[i64]; 2],
+        answers: &mut [i64],
+    ) -> Result<usize> {
+        let Some(goal) = self.quick_goal(asked.query, &asked.instance, asked.misere) else { return Ok(0) };
+        let count = self.known.native.values_after(asked, goal, row, answers).inspect_err(|_| self.release_memory())?;
+        answers[..count].iter_mut().for_each(|answer| *answer = coded(asked.query, goal, *answer));
+        Ok(count)
+    }
+}
+
+/// The answer to a query in the code of [`Solver::quick_query`].
+#[inline(always)]
+fn coded(query: Query, goal: Goal, value: i64) -> i64 {
+    match (query, goal) {
+        (Query::Wins | Query::Outcome, Goal::Value { .. }) => (value != 0).into(),
+        (Query::Wins, _) => (value == Outcome::N as i64).into(),
+        _ => value,
     }
 }
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use super::{Basis, Mode, Solver, Worth};
 use crate::error::Result;
+use crate::eval::code_of;
 use crate::ir::Query;
+use crate::native::Asked;
 use crate::value::{Instance, Outcome, Part};
 
 impl Solver {
@@ -54,8 +56,41 @@ impl Solver {
     #[inline(always)]
     fn quick_answer(&mut self, query: Query, instance: &Rc<Instance>, fields: &[i64]) -> Result<Option<i64>> {
         match self.quick_heap_query(query, instance, fields)? {
-            None => self.quick_native_query(query, instance, fields),
+            None => self.quick_native_query((query, instance.signature.misere), instance, (fields, &[])),
             answer => Ok(answer),
         }
     }
+
+    /// See [`Oracle::answer`](crate::native::Oracle::answer).
+    pub fn coded_answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64> {
+        let quick = match asked {
+            _ if is_plain(asked) => self.quick_query(asked.query, &asked.instance, coordinates)?,
+            _ if self.ledger.is_some() => None,
+            _ => {
+                self.quick_native_query((asked.query, asked.misere), &asked.instance, (coordinates, &asked.lengths))?
+            }
+        };
+        quick.map_or_else(|| self.answer(asked.query, &asked.position(&self.rules, coordinates)).map(code_of), Ok)
+    }
+
+    /// See [`Oracle::answers_after`](crate::native::Oracle::answers_after). `--stats` counts each query, so it gets none.
+    pub fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize> {
+        match (first, steps) {
+            _ if self.ledger.is_some() => Ok(0),
+            (&[first], &[step])
+                if is_plain(asked)
+                    && let count @ 1.. = self.heap_answers_after(asked, first, step, answers) =>
+            {
+                Ok(count)
+            }
+            _ => self.native_answers_after(asked, [first, steps], answers),
+        }
+    }
+}
+
+/// Whether it is of the kind that `quick_query` takes.
+fn is_plain(asked: &Asked) -> bool {
+    matches!(asked.query, Query::Sg | Query::Wins | Query::Outcome)
+        && asked.misere == asked.instance.signature.misere
+        && asked.lengths.is_empty()
 }

@@ -38,6 +38,12 @@ pub trait Lanes: Copy {
         Portable.equal_bits(entries, value)
     }
 
+    #[inline(always)]
+    fn reversed(self, mut bytes: [u8; 32]) -> [u8; 32] {
+        bytes.reverse();
+        bytes
+    }
+
     /// The OR of the rows that start at `start - distance`, for each distance.
     #[inline(always)]
     fn or_rows(self, words: &[u64], start: usize, distances: &[u32]) -> Row {

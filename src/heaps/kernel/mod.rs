@@ -14,9 +14,9 @@ mod x86;
 
 use std::cell::Cell;
 
+pub use lanes::{Instructions, Job, Lanes};
 pub use sparse::RareValues;
 
-use self::lanes::Instructions;
 use self::masks::Masks;
 use self::planes::Planes;
 use self::sweep::{Sweep, SweepState};

@@ -10,7 +10,7 @@ use crate::heaps::values::Entry;
 const BLOCK: usize = ROW - 1;
 
 /// With more values than this, looking at each move is faster.
-pub const MOST_VALUES: usize = 1024;
+pub const MOST_VALUES: usize = 512;
 
 pub struct Planes<'a, T> {
     pub values: &'a mut Vec<T>,

@@ -1,10 +1,10 @@
 //! One heap after another, for any families of moves.
 
-use super::lanes::{Job, Lanes};
+use super::lanes::{Job, Lanes, MARKED_AT_ONCE};
 use super::sparse::SparseSpace;
 use super::splits::{Pairs, Splits};
 use super::triples::Triples;
-use super::{Meter, Stop};
+use super::{MOST_HEAPS, Meter, Stop};
 use crate::error::Result;
 use crate::heaps::moves::{Family, Interval, Leaves, Moves};
 use crate::heaps::values::Entry;
@@ -76,6 +76,8 @@ pub struct Sweep<'a, T> {
 struct Plan {
     /// Each amount, with the heaps that it can be taken from. Ascending by the first of those.
     singles: Vec<(Interval, usize)>,
+    /// The amounts that can be taken from every heap that has so many, ascending.
+    plain: Vec<u32>,
     /// The index, the family and the least heap that it leaves.
     sliding: Vec<(usize, Family, i64)>,
     others: Vec<Family>,
@@ -104,6 +106,10 @@ impl Plan {
             }
         }
         plan.singles.sort_unstable();
+        let is_plain = |(heaps, amount): &mut (Interval, usize)| {
+            *heaps == Interval::new(*amount as i64, i64::MAX) && *amount < MOST_HEAPS
+        };
+        plan.plain = plan.singles.extract_if(.., is_plain).map(|single| single.1 as u32).collect();
         plan
     }
 }
@@ -120,7 +126,7 @@ impl<T: Entry> Job for Sweep<'_, T> {
             (state.followed, state.space) = (values.len(), SparseSpace::default());
         }
         state.counted.resize(moves.families.len(), 0..0);
-        let (mut seen, mut pairs, mut usable) = (Vec::new(), Vec::new(), 0);
+        let (mut seen, mut pairs, mut usable, mut plain) = (Vec::new(), Vec::new(), 0, 0);
         for heap in values.len()..length {
             let size = heap as i64;
             for &(index, Family { heaps, take, .. }, least) in &plan.sliding {
@@ -137,6 +143,12 @@ impl<T: Entry> Job for Sweep<'_, T> {
                     seen[values[heap - amount].get()] = 1;
                 }
             }
+            plain += plan.plain[plain..].iter().take_while(|&&amount| amount as usize <= heap).count();
+            let ((groups, rest), mask) = (plan.plain[..plain].as_chunks::<MARKED_AT_ONCE>(), seen.len() - 1);
+            let (known, marks) = (&values[..], &mut seen[..=mask]);
+            let option = |amount: u32| known[heap - amount as usize].get() & mask;
+            groups.iter().for_each(|group| group.map(option).into_iter().for_each(|option| marks[option] = 1));
+            rest.iter().for_each(|&amount| marks[option(amount)] = 1);
             pairs.clear();
             for family in plan.others.iter().filter(|family| family.heaps.contains(size)) {
                 let rests = (size - family.take.last).max(0)..size - family.take.first + 1;
@@ -168,7 +180,7 @@ impl<T: Entry> Job for Sweep<'_, T> {
                 state.space.record(heap, value);
             }
             state.followed = heap + 1;
-            meter.spend(64 + work + usable + plan.others.len() + 8 * plan.sliding.len())?;
+            meter.spend(64 + work + usable + plain + plan.others.len() + 8 * plan.sliding.len())?;
         }
         Ok(Stop::Filled)
     }

@@ -29,7 +29,18 @@ macro_rules! instruction_set {
 }
 
 instruction_set!(Avx2, "avx2", "bmi1", "bmi2", "popcnt");
-instruction_set!(Avx512, "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
+instruction_set!(
+    Avx512,
+    "avx2",
+    "avx512f",
+    "avx512bw",
+    "avx512vl",
+    "avx512vbmi",
+    "avx512vbmi2",
+    "bmi1",
+    "bmi2",
+    "popcnt"
+);
 
 /// [`Lanes::or_rows`], which the compiler does not keep in registers by itself.
 macro_rules! or_rows {
@@ -119,6 +130,11 @@ impl Avx512 {
 
 impl Lanes for Avx512 {
     const SIFTED_PER_MARK: [usize; 2] = [16, 12];
+
+    #[inline(always)]
+    fn reversed(self, bytes: [u8; 32]) -> [u8; 32] {
+        Avx2(()).reversed(bytes)
+    }
 
     or_rows!(__m512i, _mm512_setzero_si512, _mm512_loadu_si512, _mm512_or_si512);
 
@@ -279,6 +295,16 @@ fn mark_hits<T: Entry, const N: usize>(rising: &[[T; 64]], falling: &[[T; 64]], 
 
 impl Lanes for Avx2 {
     const SIFTED_PER_MARK: [usize; 2] = [6, 3];
+
+    #[inline(always)]
+    fn reversed(self, bytes: [u8; 32]) -> [u8; 32] {
+        // SAFETY: the instructions are there, and a vector is 32 bytes.
+        unsafe {
+            let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(const { &steps(15, -1) }.as_ptr().cast()));
+            let halves = _mm256_shuffle_epi8(_mm256_loadu_si256(bytes.as_ptr().cast()), table);
+            std::mem::transmute(_mm256_permute4x64_epi64(halves, 0b01_00_11_10))
+        }
+    }
 
     or_rows!(__m256i, _mm256_setzero_si256, _mm256_loadu_si256, _mm256_or_si256);
 

@@ -1,9 +1,10 @@
 //! The built-in functions that rules use most. The others are errands for the interpreter.
 
 use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::types::{F64, I64};
 
 use super::ints::{Bounds, Int};
-use super::values::{NO_WORDS, Val};
+use super::values::{NO_WORDS, Stored, Val};
 use super::{Compiler, Emit};
 use crate::ir::{Builtin, CompareOp, Expr, ExprKind, IntOp, Type};
 use crate::native::calls::{self, Operation};
@@ -32,8 +33,15 @@ impl Compiler<'_> {
             (List, [items]) if keeps_items => Val::Stored(self.copy(items, ty)?),
             (Set, [items]) if first == ty => items.clone(),
             (Set, [items]) => self.set_of(items, ty)?,
-            (Sort, [items]) if keeps_items && *stored_type(ty) == Type::Int => Val::Stored(self.sorted(items, ty)?),
+            (Sort, [items]) if keeps_items && *stored_type(ty) == Type::Int => self.sorted(items, ty)?,
             (Reverse, [items]) if keeps_items => Val::Stored(self.reversed(items, ty)?),
+            (Replace, [Val::Items(items, _), Val::Int(index), item])
+                if *ty != Type::Str && index.known().is_some_and(|index| (0..items.len() as i64).contains(&index)) =>
+            {
+                let mut items = items.clone();
+                items[index.low as usize] = item.clone();
+                Val::Items(items, ty.clone())
+            }
             (Replace | Remove, [items, index, new @ ..]) if keeps_items => {
                 Val::Stored(self.splice(items, index.int(), new.first().cloned(), ty)?)
             }
@@ -46,6 +54,15 @@ impl Compiler<'_> {
             (Index, [items, wanted]) if *first != Type::Str => {
                 Val::Int(self.place_of(items, (wanted, &arguments[1].ty))?)
             }
+            (Str, [Val::Int(number)]) if *first == Type::Int => {
+                let room = self.constant(20);
+                let address = self.allocate(room, ty);
+                let length = self.call(calls::decimal as *const (), &[number.word, address]);
+                let (length, ints) = (self::Int::new(length, Bounds(1, 20)), Bounds(b'-'.into(), b'9'.into()));
+                Val::Stored(Stored { address, length, ints, ty: ty.clone() })
+            }
+            (Int, [Val::Int(number)]) if *first != Type::Outcome => Val::Int(*number),
+            (Int, [Val::Items(codes, Type::Str)]) if codes.len() == 1 => self.digit(codes[0].int()),
             (Ord, [text]) => Val::Int(self.only_character(text)?),
             (Regions, [board]) if masks.is_mask(first) => self.regions(board, ty)?,
             (Shape, [board]) if masks.is_mask(first) => self.shape(board, ty)?,
@@ -77,6 +94,14 @@ impl Compiler<'_> {
                 let zeros = Int::new(self.ins().clz(size.word), Bounds(1, 64));
                 self.subtract(all, zeros)
             }
+            // The root of a double is exact enough while the double is.
+            Isqrt if first.high < 1 << 50 => {
+                let natural = self.compare_with(CompareOp::GreaterEqual, first, 0);
+                self.fault_unless(natural);
+                let double = self.ins().fcvt_from_sint(F64, first.word);
+                let root = self.ins().sqrt(double);
+                Int::new(self.ins().fcvt_to_sint_sat(I64, root), Bounds(0, first.high.max(0).isqrt()))
+            }
             Isqrt => self.checked_call(calls::isqrt as *const (), ints, Bounds(0, first.high.max(0).isqrt())),
             IsPrime => Int::new(self.call(calls::is_prime as *const (), &[first.word]), Bounds::BOOL),
             Gcd if ints.len() == 2 => {
@@ -87,6 +112,14 @@ impl Compiler<'_> {
             NimMul => self.checked_call(calls::nim_mul as *const (), ints, Bounds::NATURAL),
             _ => return None,
         })
+    }
+
+    /// `int` of a string of one character.
+    fn digit(&mut self, code: Int) -> Val {
+        let (digit, ten) = (self.with_constant(IntOp::Subtract, code, b'0'.into()), self.constant(10));
+        let is_digit = self.is_index(digit, ten);
+        self.fault_unless(is_digit);
+        Val::Int(digit.within(Bounds(0, 9)))
     }
 
     /// `all`, or else `any`.

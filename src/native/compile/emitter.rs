@@ -4,12 +4,12 @@ use std::any::Any;
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, Value as Word};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, Variable};
 
 use super::ints::Int;
-use super::{Compiler, Emit, Held, Plan, Refusal, Scope};
+use super::{Compiler, Emit, Held, Plan, Refusal, Scope, Sink, Task};
 use crate::eval::Rules;
 use crate::ir::Program;
 use crate::native::calls;
@@ -47,6 +47,7 @@ impl<'a> Compiler<'a> {
                 builder.def_var(variable, start);
                 variable
             });
+        let (reached, met) = (builder.declare_var(I64X2), builder.declare_var(I64));
         Compiler {
             builder,
             plan,
@@ -55,7 +56,10 @@ impl<'a> Compiler<'a> {
             family,
             member: 0,
             statement: None,
-            reached: None,
+            reached,
+            met,
+            depth: None,
+            callees: Vec::new(),
             machine,
             held: Held::default(),
             scope: Scope::default(),
@@ -188,6 +192,15 @@ impl<'a> Compiler<'a> {
                 for (variable, register) in [(self.list, register!(listed)), (self.runs, register!(runs_made))] {
                     let end = self.get(variable);
                     self.store(end, self.machine, register);
+                }
+            }
+            if status == Status::Done && self.plan.task == Task::Position && self.family.is_some() {
+                let (met, reached) =
+                    (self.get(self.met), (self.plan.sink == Sink::Mex(1)).then(|| self.get(self.reached)));
+                self.store(met, self.machine, register!(met));
+                if let Some(reached) = reached {
+                    let (machine, unaligned) = (self.machine, MemFlagsData::new().with_notrap());
+                    self.ins().store(unaligned, reached, machine, register!(reached) as i32);
                 }
             }
             let status = self.word(status as i64);

@@ -5,13 +5,11 @@ use cranelift_codegen::ir::Block;
 use super::ints::{Bounds, Int};
 use super::sorted::orders_by_words;
 use super::values::{NO_WORDS, Val};
-use super::{Compiler, Emit, Refusal, Scope};
-use crate::ir::{Builtin, CollectionOp, CompareOp, Expr, ExprKind, FunctionId, IntOp, Slot, Type};
+use super::{Compiler, Emit, Refusal, Task};
+use crate::ir::{Builtin, CollectionOp, CompareOp, Expr, ExprKind, IntOp, Slot, Type};
 use crate::native::calls::{self, Errand, Operand, Operation};
 use crate::native::words::{has_words, stored_type};
 use crate::value::Value;
-
-const MAX_INLINED_DEPTH: usize = 6;
 
 /// Whether it is cheap and cannot fail, so that it may be computed before it is known to be needed.
 fn is_harmless(expr: &Expr) -> bool {
@@ -46,6 +44,11 @@ impl Compiler<'_> {
             Int(number) => Val::Int(self.constant(*number)),
             Bool(truth) => Val::Int(self.constant((*truth).into())),
             Constant(value) => self.known(value, ty)?,
+            Local(_) | Global(_) if let Some(variable) = self.variable_of(expr) => {
+                let word = self.get(variable);
+                self.take_val(&mut &[word][..], ty, Bounds::ANY)
+            }
+            Input(input) => self.input(*input)?,
             Global(id) => {
                 let value =
                     self.rules.world.global(*id).map_err(|_| Refusal::Form("a `let` that it uses has no value yet"))?;
@@ -256,47 +259,8 @@ impl Compiler<'_> {
         Ok(self.take_val(&mut &words[..], ty, ints))
     }
 
-    fn function_call(&mut self, function: FunctionId, arguments: &[Expr], ty: &Type) -> Emit<Val> {
-        let vals = self.exprs(arguments)?;
-        if self.can_inline(function) {
-            return self.inlined(function, vals, Self::expr);
-        }
-        if !self.is_pure(&self.program.functions[function].body) {
-            return Err(Refusal::Form("a function that asks or reads calls itself"));
-        }
-        let operands: Vec<_> = vals.into_iter().zip(arguments.iter().map(|argument| &argument.ty)).collect();
-        self.errand(Operation::Call(function), &operands, ty)
-    }
-
-    pub fn can_inline(&self, function: FunctionId) -> bool {
-        !self.calls.contains(&function) && self.calls.len() < MAX_INLINED_DEPTH
-    }
-
-    /// Has `write` write the function's body, with the arguments bound.
-    pub fn inlined<T>(
-        &mut self,
-        id: FunctionId,
-        arguments: Vec<Val>,
-        write: impl FnOnce(&mut Self, &Expr) -> Emit<T>,
-    ) -> Emit<T> {
-        let function = &self.program.functions[id];
-        let mut slots: Vec<_> = arguments.into_iter().map(Some).collect();
-        slots.resize(function.frame, None);
-        let caller = std::mem::replace(&mut self.scope, Scope { slots, lets: Vec::new() });
-        self.calls.push(id);
-        let result = write(self, &function.body);
-        self.calls.pop();
-        self.scope = caller;
-        result
-    }
-
-    /// Has the interpreter do one operation.
-    pub fn errand(&mut self, operation: Operation, operands: &[(Val, &Type)], result: &Type) -> Emit<Val> {
-        // Nothing clears the pool for `direct` code.
-        if !has_words(result) || self.plan.direct.is_some() {
-            return Err(NO_WORDS);
-        }
-        self.needs_help = true;
+    /// Puts the operands that are not constants in the exchange.
+    pub fn pass(&mut self, operands: &[(Val, &Type)]) -> Emit<Vec<Operand>> {
         let (mut words, mut described) = (Vec::new(), Vec::new());
         for (val, ty) in operands {
             described.push(match val {
@@ -304,12 +268,24 @@ impl Compiler<'_> {
                 _ => self.push_words(val, &mut words).map(|()| Operand::Passed((*ty).clone()))?,
             });
         }
-        self.write_exchange(&words)?;
-        let errand =
-            self.hold(Errand { operation, operands: described, result: result.clone(), masks: self.plan.masks });
+        self.write_exchange(&words).map(|()| described)
+    }
+
+    /// Has the interpreter do one operation.
+    pub fn errand(&mut self, operation: Operation, operands: &[(Val, &Type)], result: &Type) -> Emit<Val> {
+        // Code that runs for long would fill the pool, so there a result lasts only until the next errand.
+        let (masks, is_fleeting) = (self.plan.masks, self.plan.task != Task::Position);
+        let can_copy = masks.is_flat(if masks.is_stored(result) { stored_type(result) } else { result });
+        if !has_words(result) || (is_fleeting && !can_copy) {
+            return Err(NO_WORDS);
+        }
+        self.needs_help = true;
+        let operands = self.pass(operands)?;
+        let errand = self.hold(Errand { operation, operands, result: result.clone(), masks, is_fleeting });
         let status = self.call(calls::run_errand as *const (), &[self.machine, errand]);
         self.pass_on(status)?;
-        let words = self.read_exchange(self.plan.masks.width(result))?;
-        Ok(self.take_val(&mut &words[..], result, Bounds::ANY))
+        let words = self.read_exchange(masks.width(result))?;
+        let val = self.take_val(&mut &words[..], result, Bounds::ANY);
+        if is_fleeting && masks.is_stored(result) { self.copy(&val, result).map(Val::Stored) } else { Ok(val) }
     }
 }

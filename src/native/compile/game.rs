@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 use super::emitter::register;
 use super::ints::Bounds;
 use super::values::{NO_WORDS, Val};
-use super::{Compiler, Emit, Refusal, Scope, Sink};
+use super::{Compiler, Emit, Refusal, Scope, Sink, Task};
 use crate::ir::{
     Build, Builtin, Clause, CollectionOp, CompareOp, Ending, Expr, ExprKind, Game, Naturals, Pattern, Rule, SameAs,
     Type,
@@ -53,6 +53,7 @@ impl<'a> Compiler<'a> {
             let words = self.words(&self.fields.clone())?;
             self.write_exchange(&words)?;
             let exit = self.exit_block(match rule.ending {
+                _ if self.plan.task == Task::Row => Status::Paused,
                 Ending::Lose => Status::Lose,
                 Ending::Win => Status::Win,
                 Ending::Draw => Status::Draw,
@@ -208,6 +209,14 @@ impl<'a> Compiler<'a> {
             self.guard_or_let(clause, next)?;
             return self.moves(rest, target, next);
         };
+        // A search for a P may stop early, and would then miss a fault among the items.
+        if let (ExprKind::Comprehension(inner), Sink::Mex(_)) = (&source.kind, &self.plan.sink)
+            && self.constant_value(source).is_none()
+        {
+            let item = Clause::Let(pattern.clone(), inner.item.clone());
+            let clauses: Vec<_> = inner.clauses.iter().chain([&item]).chain(rest.iter().copied()).collect();
+            return self.moves(&clauses, target, next);
+        }
         let source = match (&source.kind, &source.ty) {
             // Nor do repeats matter, so a set that is written out need not be made.
             (ExprKind::Collection(items), Type::Set(item)) => Val::Items(self.exprs(items)?, Type::List(item.clone())),

@@ -11,6 +11,9 @@ use crate::ir::{self, Clause, CompareOp, Comprehension, Expr, ExprKind, IntOp, T
 use crate::native::calls;
 use crate::native::words::stored_type;
 
+/// A list of a known length up to this is sorted without a call or a branch.
+const LONGEST_SORTED_IN_PLACE: usize = 8;
+
 /// A list being filled.
 pub struct Draft {
     start: Word,
@@ -163,10 +166,21 @@ impl Compiler<'_> {
     }
 
     /// Of ints or characters.
-    pub fn sorted(&mut self, items: &Val, ty: &Type) -> Emit<Stored> {
+    pub fn sorted(&mut self, items: &Val, ty: &Type) -> Emit<Val> {
+        if let Some(length) = self.short_length(items)?.filter(|&length| length <= LONGEST_SORTED_IN_PLACE) {
+            let mut ints = Vec::new();
+            self.unroll(items, length, &mut |_, item, _| {
+                ints.push(item.int());
+                Ok(())
+            })?;
+            for at in (1..length).flat_map(|end| (0..end).rev()) {
+                (ints[at], ints[at + 1]) = (self.min(ints[at], ints[at + 1]), self.max(ints[at], ints[at + 1]));
+            }
+            return Ok(Val::Items(ints.into_iter().map(Val::Int).collect(), ty.clone()));
+        }
         let copy = self.copy(items, ty)?;
         self.call(calls::sort as *const (), &[copy.address, copy.length.word]);
-        Ok(copy)
+        Ok(Val::Stored(copy))
     }
 
     /// `length` items from `start`, which are in range.

@@ -15,8 +15,9 @@ pub type Body<'b, 'a, T> = &'b mut dyn FnMut(&mut Compiler<'a>, T, Block) -> Emi
 const LONGEST_LOOP: i64 = 1 << 24;
 /// Loops up to this long spend no fuel, unless they are in another such.
 const SHORT_LOOP: i64 = 16;
-const LONGEST_UNROLLED_RANGE: usize = 4;
-const LONGEST_UNROLLED_LIST: usize = 8;
+const LONGEST_UNROLLED: usize = 8;
+/// A longer list is put in memory when it gets a name.
+const LONGEST_LOOSE_LIST: usize = 4;
 /// Of a loop whose body is small.
 const LONGEST_UNROLLED_STEP: i64 = 32;
 const MAX_COPIES: usize = 32;
@@ -24,16 +25,16 @@ const MAX_COPIES: usize = 32;
 impl<'a> Compiler<'a> {
     /// The number of items, if the loop over them is to be unrolled.
     pub fn unrolled_length(&self, val: &Val) -> Option<usize> {
-        let (length, longest) = match val {
+        let length = match val {
             Val::Range(first, last) => {
                 let length = last.known()?.checked_sub(first.known()?)?.checked_add(1)?;
-                (length.max(0) as usize, LONGEST_UNROLLED_RANGE)
+                length.max(0) as usize
             }
-            Val::Known(value, _) => (value.len() as usize, LONGEST_UNROLLED_LIST),
-            Val::Items(items, _) => (items.len(), LONGEST_UNROLLED_LIST),
+            Val::Known(value, _) => value.len() as usize,
+            Val::Items(items, _) => items.len(),
             _ => return None,
         };
-        (length <= 1 || (length <= longest && length * self.copies <= MAX_COPIES)).then_some(length)
+        (length <= 1 || (length <= LONGEST_UNROLLED && length * self.copies <= MAX_COPIES)).then_some(length)
     }
 
     pub fn count_up(&mut self, first: Int, last: Int, body: Body<'_, 'a, Int>) -> Emit<()> {
@@ -205,7 +206,7 @@ impl<'a> Compiler<'a> {
     pub fn bind(&mut self, pattern: &Pattern, val: Val) -> Emit<()> {
         match pattern {
             // A name may be indexed many times, which would store the items each time.
-            Pattern::Local(slot) if matches!(&val, Val::Items(items, _) if items.len() > LONGEST_UNROLLED_RANGE) => {
+            Pattern::Local(slot) if matches!(&val, Val::Items(items, _) if items.len() > LONGEST_LOOSE_LIST) => {
                 self.scope.slots[*slot] = Some(self.indexable(&val)?)
             }
             Pattern::Local(slot) => self.scope.slots[*slot] = Some(val),

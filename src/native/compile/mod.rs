@@ -5,22 +5,27 @@
 
 mod builtins;
 mod compare;
-mod direct;
 mod emitter;
 mod exprs;
+mod functions;
 mod game;
 mod ints;
+mod linear;
 mod lists;
 mod loops;
 mod packing;
+mod pieces;
 mod questions;
+mod rows;
 mod runs;
 mod sets;
 mod sinks;
 mod sorted;
+mod statements;
 mod values;
 
 use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
@@ -34,18 +39,23 @@ use cranelift_module::{Module, default_libcall_names};
 use super::family::Family;
 use super::keys::Layout;
 use super::machine::{Machine, Status};
-use super::sweep::Question;
+use super::question::Question;
 use super::words::{Frame, Masks, Pool, Unfit};
 use crate::eval::Rules;
-use crate::ir::{Builtin, Expr, FunctionId, Program, Query, Type};
+use crate::ir::{FunctionId, Program, Type};
 use crate::value::{Instance, Value};
-use questions::Statement;
+use functions::{Callee, HIDDEN_ARGUMENTS};
+use statements::Surroundings;
+pub use statements::Sweepable;
 use values::Val;
+
+/// Any further functions that need code of their own are left to the interpreter.
+const MAX_FUNCTIONS: usize = 16;
 
 /// What the code does with each move.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Sink {
-    /// Stamps the target's SG value, from a dense table with entries of so many bytes.
+    /// Notes the target's SG value, from a dense table with entries of so many bytes.
     Mex(usize),
     /// Looks for a P in a dense table of outcomes.
     Wins,
@@ -55,13 +65,23 @@ pub enum Sink {
     Keys(Layout),
 }
 
+/// What one call of the code does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Task {
+    Position,
+    /// See `rows`.
+    Row,
+    Statement,
+}
+
 /// Everything that the code depends on, besides the game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Plan {
     pub sink: Sink,
     pub misere: bool,
-    /// The query that the code answers by itself, if it is of the kind in `direct`.
-    pub direct: Option<Query>,
+    pub task: Task,
+    /// Of each list among the coordinates of a dense table.
+    pub lengths: Vec<usize>,
     pub masks: Masks,
     /// The `param`s, where they are compiled in. Otherwise the code reads them from memory.
     pub constants: Option<Rc<Instance>>,
@@ -74,6 +94,8 @@ pub struct Plan {
 pub enum Refusal {
     Form(&'static str),
     Unfit(Unfit),
+    /// It never leaves `runs`.
+    NotLinear,
 }
 
 type Emit<T> = Result<T, Refusal>;
@@ -81,14 +103,16 @@ type Emit<T> = Result<T, Refusal>;
 pub type Entry = unsafe extern "C" fn(&mut Machine) -> Status;
 
 pub struct Code {
-    /// `direct` code has another signature, and is only ever called by other compiled code.
     pub entry: Entry,
     pub field_types: Vec<Type>,
     pub masks: Masks,
     /// Whether any machine can run it: it needs no interpreter and no interner, and reports no ending.
     pub is_self_contained: bool,
     module: Option<JITModule>,
-    _held: Held,
+    held: Held,
+    /// What the code for rows is made from, where there can be any.
+    origin: Option<(Rules, Family, Plan)>,
+    rows: OnceCell<Option<Box<Code>>>,
 }
 
 impl Code {
@@ -97,7 +121,18 @@ impl Code {
     /// # Safety
     /// `entry` must be that of self-contained code, which outlives the result.
     pub unsafe fn borrowed(entry: Entry, masks: Masks) -> Code {
-        Code { entry, field_types: Vec::new(), masks, is_self_contained: true, module: None, _held: Held::default() }
+        let (field_types, module, held, origin, rows) = Default::default();
+        Code { entry, field_types, masks, is_self_contained: true, module, held, origin, rows }
+    }
+
+    /// The same rules as code for rows, if that has been compiled or `is_worth` compiling.
+    #[inline]
+    pub fn for_rows(&self, is_worth: bool) -> Option<&Code> {
+        let compiled = || {
+            let (rules, family, plan) = self.origin.as_ref()?;
+            compile(rules, family, &Plan { task: Task::Row, ..plan.clone() }).ok().map(Box::new)
+        };
+        if is_worth { self.rows.get_or_init(compiled).as_deref() } else { self.rows.get()?.as_deref() }
     }
 
     /// A position whose moves need more words than this is left to the interpreter, or by a partner to its leader.
@@ -139,9 +174,14 @@ struct Compiler<'a> {
     family: Option<&'a Family>,
     /// The game whose clauses are being written.
     member: usize,
-    statement: Option<Statement>,
-    /// In `direct` code, the values that the moves reach, as bits.
-    reached: Option<Variable>,
+    statement: Option<Surroundings>,
+    /// In a fold over a table of bytes, the values that the moves reach, as 128 bits.
+    reached: Variable,
+    /// The flags in `machine::met`.
+    met: Variable,
+    /// In a function's own code, how many such calls are under way.
+    depth: Option<Word>,
+    callees: Vec<Callee>,
     machine: Word,
     held: Held,
     scope: Scope,
@@ -185,53 +225,76 @@ fn host_isa() -> Option<OwnedTargetIsa> {
 }
 
 pub fn compile(rules: &Rules, family: &Family, plan: &Plan) -> Result<Code, Refusal> {
-    let mut code = match plan.direct {
-        Some(query) => build(rules, Some(family), plan, family.types.len(), |compiler, fields| {
-            compiler.direct_answer(query, fields)
-        }),
-        None => build(rules, Some(family), plan, 0, |compiler, _| {
+    let mut code = build_all(rules, Some(family), plan, |compiler| match plan.task {
+        Task::Row => compiler.row(),
+        _ => {
+            compiler.start_fold();
             compiler.load_fields().and_then(|fields| compiler.clauses(fields))
-        }),
-    }?;
+        }
+    })?;
     code.field_types = family.types.clone();
+    code.is_self_contained &= family.members.iter().all(|game| game.endings.is_empty());
+    let has_rows = plan.task == Task::Position && matches!(plan.sink, Sink::Mex(1) | Sink::Wins);
+    code.origin = has_rows.then(|| (rules.clone(), family.clone(), plan.clone()));
     Ok(code)
 }
 
-/// Code that leaves `builtin(source)` in the exchange, and has the function `answer` answer its queries.
-pub fn compile_fold(
-    rules: &Rules,
-    builtin: Builtin,
-    source: &Expr,
-    frame: &[Value],
-    answer: *const (),
-) -> Result<(Code, Vec<Rc<Question>>), Refusal> {
-    let masks = Masks { ints: true, boards: Some(Frame::SQUARE) };
+type Questions = Vec<Rc<RefCell<Question>>>;
+
+/// The questions must live as long as the code.
+pub fn compile_statement(rules: &Rules, what: Sweepable, frame: &[Value]) -> Result<(Code, Questions), Refusal> {
     let plan = Plan {
         sink: Sink::Indexes,
         misere: false,
-        direct: None,
-        masks,
+        task: Task::Statement,
+        lengths: Vec::new(),
+        masks: Masks { ints: true, boards: Some(Frame::SQUARE) },
         constants: None,
         same_as: false,
         counts_moves: false,
     };
     let mut questions = Vec::new();
-    let code = build(rules, None, &plan, 0, |compiler, _| {
-        compiler.statement = Some(Statement { frame: frame.to_vec(), answer, questions: Vec::new() });
+    let code = build_all(rules, None, &plan, |compiler| {
+        compiler.statement = Some(Surroundings { frame: frame.to_vec(), ..Surroundings::default() });
         compiler.scope.slots.resize(frame.len(), None);
-        let result = compiler.fold(builtin, source)?;
-        questions.extend(compiler.statement.take().into_iter().flat_map(|statement| statement.questions));
-        compiler.write_exchange(&[result.word])
+        compiler.sweep(what)?;
+        questions = std::mem::take(&mut compiler.surroundings()?.questions);
+        Ok(())
     })?;
     Ok((code, questions))
 }
 
-/// A function of the machine and so many more `arguments`.
+/// The code that `write` writes, with that of each function that it calls.
+fn build_all(
+    rules: &Rules,
+    family: Option<&Family>,
+    plan: &Plan,
+    write: impl FnOnce(&mut Compiler) -> Emit<()>,
+) -> Result<Code, Refusal> {
+    let mut callees = Vec::new();
+    let mut code = build(rules, family, plan, (0, &mut callees), |compiler, _| write(compiler))?;
+    let mut done = 0;
+    while let Some(callee) = callees.get(done).cloned() {
+        let words = HIDDEN_ARGUMENTS + callee.parameters.iter().map(|ty| plan.masks.width(ty)).sum::<usize>();
+        let mut attempt = |is_native| {
+            build(rules, None, plan, (words, &mut callees), |compiler, words| {
+                compiler.function(&callee, words, is_native)
+            })
+        };
+        let function = attempt(done < MAX_FUNCTIONS).or_else(|_| attempt(false))?;
+        callee.address.set(function.entry as usize as i64);
+        code.held.objects.push(Box::new((function, callee)));
+        done += 1;
+    }
+    Ok(code)
+}
+
+/// A function of the machine and so many more arguments. It adds to the `callees`.
 fn build(
     rules: &Rules,
     family: Option<&Family>,
     plan: &Plan,
-    arguments: usize,
+    (arguments, callees): (usize, &mut Vec<Callee>),
     write: impl FnOnce(&mut Compiler, &[Word]) -> Emit<()>,
 ) -> Result<Code, Refusal> {
     const UNAVAILABLE: Refusal = Refusal::Form("native code is not available on this machine");
@@ -245,7 +308,9 @@ fn build(
         Compiler::new(FunctionBuilder::new(&mut context.func, &mut frontend), plan, rules, &program, family);
     let entry = compiler.builder.current_block().expect("the compiler starts in the first block");
     let arguments = compiler.builder.block_params(entry)[1..].to_vec();
+    compiler.callees = callees.clone();
     write(&mut compiler, &arguments)?;
+    *callees = std::mem::take(&mut compiler.callees);
     compiler.write_exits();
     let Compiler { mut builder, held, needs_help, .. } = compiler;
     builder.seal_all_blocks();
@@ -259,7 +324,7 @@ fn build(
     let address = module.get_finalized_function(function);
     // SAFETY: the function takes one address and returns a `Status` as one word, in the host's calling convention.
     let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-    let is_self_contained =
-        !needs_help && family.is_some_and(|family| family.members.iter().all(|game| game.endings.is_empty()));
-    Ok(Code { entry, field_types: Vec::new(), masks: plan.masks, is_self_contained, module: Some(module), _held: held })
+    let (field_types, origin, rows) = Default::default();
+    let (masks, is_self_contained, module) = (plan.masks, !needs_help, Some(module));
+    Ok(Code { entry, field_types, masks, is_self_contained, module, held, origin, rows })
 }

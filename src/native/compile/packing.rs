@@ -10,7 +10,7 @@ use super::{Compiler, Emit, Sink};
 use crate::ir::{CompareOp, IntOp, Type};
 use crate::native::calls;
 use crate::native::dense::MAX_EXTENT;
-use crate::native::keys::{Layout, Leaf, Packing, Window};
+use crate::native::keys::{Layout, Leaf, Packing, Window, push_leaf_types};
 use crate::native::machine::Status;
 use crate::native::words::stored_type;
 
@@ -35,19 +35,79 @@ fn assemble(ty: &Type, leaves: &mut impl Iterator<Item = Val>) -> Val {
     }
 }
 
+fn take_field(ints: &mut &[Val], lengths: &mut &[usize], ty: &Type) -> Val {
+    match ty {
+        Type::Tuple(members) => Val::Tuple(members.iter().map(|ty| take_field(ints, lengths, ty)).collect()),
+        Type::List(item) => {
+            let length = *lengths.split_off_first().expect("each list has a length");
+            Val::Items((0..length).map(|_| take_field(ints, lengths, item)).collect(), ty.clone())
+        }
+        _ => {
+            let int = ints.split_off_first().expect("each int has a coordinate").int();
+            Val::Int(if *ty == Type::Bool { int.within(Bounds::BOOL) } else { int })
+        }
+    }
+}
+
 impl Compiler<'_> {
     /// The fields of the position in the exchange.
     pub fn load_fields(&mut self) -> Emit<Vec<Val>> {
         let types = &self.family().types;
         let Sink::Keys(layout) = &self.plan.sink else {
-            let words = self.read_exchange(types.iter().map(|ty| self.plan.masks.width(ty)).sum())?;
-            let mut rest = &words[..];
-            return Ok(types.iter().map(|ty| self.take_val(&mut rest, ty, Bounds(0, MAX_EXTENT))).collect());
+            let words = self.read_exchange(self.dimensions())?;
+            let ints: Vec<_> = words.into_iter().map(|word| Val::Int(Int::new(word, Bounds(0, MAX_EXTENT)))).collect();
+            return Ok(self.fields_at(&ints));
         };
         let key = self.read_exchange(layout.words)?;
         let mut leaves =
             layout.leaves.iter().map(|leaf| self.unpack(leaf, key[leaf.word])).collect::<Emit<Vec<_>>>()?.into_iter();
         Ok(types.iter().map(|ty| assemble(ty, &mut leaves)).collect())
+    }
+
+    /// Of the dense table.
+    pub fn dimensions(&self) -> usize {
+        let mut types = Vec::new();
+        self.family().types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
+        types.len() - self.plan.lengths.len() + self.plan.lengths.iter().sum::<usize>()
+    }
+
+    /// The fields that have these coordinates in the dense table.
+    pub fn fields_at(&self, mut ints: &[Val]) -> Vec<Val> {
+        let mut lengths = &self.plan.lengths[..];
+        self.family().types.iter().map(|ty| take_field(&mut ints, &mut lengths, ty)).collect()
+    }
+
+    /// Appends a field's coordinates. `agree` is given each list's length, and says what it has made sure that it is.
+    pub fn flatten(
+        &mut self,
+        val: &Val,
+        ints: &mut Vec<Int>,
+        agree: &mut dyn FnMut(&mut Self, Int) -> Emit<usize>,
+    ) -> Emit<()> {
+        match val {
+            Val::Int(int) => ints.push(*int),
+            Val::Tuple(members) => members.iter().try_for_each(|member| self.flatten(member, ints, agree))?,
+            _ => {
+                for index in 0..self.length(val).and_then(|length| agree(self, length))? {
+                    let index = self.constant(index as i64);
+                    ints.push(self.stored_item(val, index)?.int());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn coordinates(&mut self, fields: &[Val], misfit: Block) -> Emit<Vec<Word>> {
+        let (mut ints, mut lengths) = (Vec::new(), self.plan.lengths.iter());
+        for field in fields {
+            self.flatten(field, &mut ints, &mut |this, length| {
+                let agreed = *lengths.next().expect("each list has a length");
+                let fits = this.compare_with(CompareOp::Equal, length, agreed as i64);
+                this.require(fits, true, misfit);
+                Ok(agreed)
+            })?;
+        }
+        Ok(ints.into_iter().map(|int| int.word).collect())
     }
 
     fn unpack(&mut self, leaf: &Leaf, word: Word) -> Emit<Val> {
@@ -121,8 +181,8 @@ impl Compiler<'_> {
 
     /// A part's index in the dense table.
     pub fn index(&mut self, fields: &[Val]) -> Emit<Word> {
-        let (words, own) = (self.words(fields)?, self.words(&self.fields.clone())?);
         self.or_misfit(fields, |this, misfit| {
+            let (words, own) = (this.coordinates(fields, misfit)?, this.coordinates(&this.fields.clone(), misfit)?);
             for (axis, &word) in words.iter().enumerate().filter(|&(axis, &word)| word != own[axis]) {
                 let extent = this.setting(register!(extents) + 8 * axis);
                 this.jump_when(word, IntCC::UnsignedGreaterThanOrEqual, extent, misfit);

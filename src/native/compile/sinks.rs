@@ -1,15 +1,15 @@
 //! What becomes of each move: its target is listed, or looked up at once in a dense table.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Word};
 
 use super::emitter::register;
 use super::values::Val;
-use super::{Compiler, Emit, Sink};
+use super::{Compiler, Emit, Sink, Task};
 use crate::ir::{Build, Expr, ExprKind};
 use crate::native::dense::entry;
-use crate::native::machine::{LAST_PART, NO_PART, Status};
+use crate::native::machine::{LAST_PART, NO_PART, Status, met};
 
 /// The parts of a target that is written as `G(...)` or as a sum of such.
 pub fn written_parts(target: &Expr) -> Option<Vec<&Build>> {
@@ -20,11 +20,24 @@ pub fn written_parts(target: &Expr) -> Option<Vec<&Build>> {
     }
 }
 
+/// For each byte, 128 bits with that of its lower seven set.
+#[repr(align(16))]
+struct Bits([[u64; 2]; 256]);
+
+static BITS: Bits = {
+    let (mut bits, mut byte) = ([[0; 2]; 256], 0);
+    while byte < 256 {
+        bits[byte][byte / 64 % 2] = 1 << (byte % 64);
+        byte += 1;
+    }
+    Bits(bits)
+};
+
 /// What a move leads to.
 pub enum Target<'t> {
     Written(&'t Expr),
-    /// The fields of each part, which the table's bounds will check.
-    Parts(Vec<Vec<Val>>),
+    /// Of each part, in the table.
+    Indexes(Vec<Word>),
 }
 
 impl Compiler<'_> {
@@ -37,19 +50,28 @@ impl Compiler<'_> {
             }
             _ => {}
         }
+        let one = self.word(1);
+        self.count_moves(one);
         if let Sink::Indexes | Sink::Keys(_) = self.plan.sink {
-            let one = self.word(1);
-            self.count_moves(one);
             return self.list_option(target, self.plan.same_as && self.plan.sink != Sink::Indexes);
         }
-        let parts =
-            written_parts(target).map(|builds| builds.iter().map(|build| self.built_fields(build, false)).collect());
-        self.fold_move(parts.transpose()?.map_or(Target::Written(target), Target::Parts))
+        let Some(builds) = written_parts(target) else { return self.fold_move(Target::Written(target)) };
+        // The table's bounds check the fields.
+        let parts = builds.iter().map(|build| self.built_fields(build, false)).collect::<Emit<Vec<_>>>()?;
+        let indexes = parts.iter().map(|fields| self.index(fields)).collect::<Emit<_>>()?;
+        self.fold_move(Target::Indexes(indexes))
+    }
+
+    pub fn start_fold(&mut self) {
+        let zero = self.word(0);
+        self.set(self.met, zero);
+        if self.plan.sink == Sink::Mex(1) {
+            let nothing = self.ins().splat(I64X2, zero);
+            self.set(self.reached, nothing);
+        }
     }
 
     pub fn fold_move(&mut self, target: Target) -> Emit<()> {
-        let one = self.word(1);
-        self.count_moves(one);
         if let Sink::Mex(bytes) = self.plan.sink { self.fold_value(target, bytes) } else { self.fold_outcome(target) }
     }
 
@@ -57,14 +79,15 @@ impl Compiler<'_> {
         if self.plan.counts_moves {
             self.add_to_register(register!(moves), count);
         }
-        match self.reached {
-            _ if !self.plan.misere => {}
-            Some(reached) => {
-                let zero = self.word(0);
-                self.reach(reached, zero)
-            }
-            None => self.store(count, self.machine, register!(met_move)),
+        if self.plan.misere {
+            self.note(met::MOVE);
         }
+    }
+
+    pub fn note(&mut self, flag: i64) {
+        let old = self.get(self.met);
+        let new = self.ins().bor_imm_s(old, flag);
+        self.set(self.met, new);
     }
 
     fn list_key(&mut self, key: &[Word], mark: u64) {
@@ -106,12 +129,11 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// A part's index, and what the table holds there.
-    fn entry(&mut self, fields: &[Val], bytes: usize) -> Emit<(Word, Word)> {
-        let (index, table) = (self.index(fields)?, self.setting(register!(table)));
-        let offset = self.ins().imul_imm_s(index, bytes as i64);
+    /// What the table holds at an index.
+    pub fn entry(&mut self, index: Word, bytes: usize) -> Word {
+        let (offset, table) = (self.ins().imul_imm_s(index, bytes as i64), self.setting(register!(table)));
         let address = self.ins().iadd(table, offset);
-        Ok((index, self.load_entry(address, bytes)))
+        self.load_entry(address, bytes)
     }
 
     pub fn load_entry(&mut self, address: Word, bytes: usize) -> Word {
@@ -125,8 +147,8 @@ impl Compiler<'_> {
 
     /// Leaves a target to the search, which has made sure of room for one before the pause.
     fn put_off(&mut self, index: Word) {
-        if let Some(reached) = self.reached {
-            return self.pass_over(reached);
+        if self.plan.task == Task::Row {
+            return self.pass_over();
         }
         let (address, pause_at) = (self.get(self.list), self.setting(register!(pause_at)));
         self.store(index, address, 0);
@@ -146,40 +168,30 @@ impl Compiler<'_> {
     }
 
     fn fold_value(&mut self, target: Target, bytes: usize) -> Emit<()> {
-        let (flag, done) = (entry::known(bytes), self.block());
+        let (flag, done, known, unknown) = (entry::known(bytes), self.block(), self.block(), self.cold_block());
         let mut entries = Vec::new();
-        // With the flag of a known entry: whether all the parts have it, and the XOR of their values.
-        let (all, total) = (self.variable_from(flag), self.variable_from(self.plan.misere.into()));
-        let add = |this: &mut Self, fields: Vec<Val>| {
-            let (found, old_all, old_total) = (this.entry(&fields, bytes)?, this.get(all), this.get(total));
-            let (new_all, new_total) = (this.ins().band(old_all, found.1), this.ins().bxor(old_total, found.1));
-            this.set(all, new_all);
-            // In misère play there is one part, or else `empty`, whose value is 1.
-            this.set(total, if this.plan.misere { found.1 } else { new_total });
-            Ok(found)
-        };
-        match target {
-            Target::Parts(parts) => {
-                parts.into_iter().try_for_each(|fields| add(self, fields).map(|found| entries.push(found)))?
+        // The AND of the parts' entries, and their XOR.
+        let (all, total) = match target {
+            Target::Indexes(indexes) => {
+                entries.extend(indexes.into_iter().map(|index| (index, self.entry(index, bytes))));
+                let found = entries.iter().map(|entry| (entry.1, entry.1));
+                found.reduce(|a, b| (self.ins().band(a.0, b.0), self.ins().bxor(a.1, b.1))).expect("it has a part")
             }
-            Target::Written(target) => self.each_part(target, &mut |this, fields| {
-                let found = add(this, fields)?;
-                let unknown = this.ins().icmp_imm_u(IntCC::UnsignedLessThan, found.1, flag);
-                this.rarely(unknown, |this| {
-                    this.put_off_unless_settled(found, bytes);
-                    Ok(())
-                })
-            })?,
-        }
-        let (all, known, unknown) = (self.get(all), self.block(), self.cold_block());
-        self.ins().brif(all, known, &[], unknown, &[]);
+            Target::Written(target) => self.fold_parts(target, bytes)?,
+        };
+        let is_known = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, all, flag);
+        self.ins().brif(is_known, known, &[], unknown, &[]);
         self.builder.switch_to_block(known);
-        let total = self.get(total);
-        let value = self.ins().band_imm_u(total, flag - 1);
-        if let Some(reached) = self.reached {
-            self.reach(reached, value);
+        if bytes == 1 {
+            let (table, offset) =
+                (self.word(BITS.0.as_ptr().expose_provenance() as i64), self.ins().ishl_imm_u(total, 4));
+            let (address, old) = (self.ins().iadd(table, offset), self.get(self.reached));
+            let bit = self.ins().load(I64X2, MemFlagsData::trusted(), address, 0);
+            let new = self.ins().bor(old, bit);
+            self.set(self.reached, new);
         } else {
             let (seen, stamp) = (self.setting(register!(seen)), self.setting(register!(stamp)));
+            let value = self.ins().band_imm_u(total, flag - 1);
             let address = self.ins().iadd(seen, value);
             self.ins().istore8(MemFlagsData::trusted(), stamp, address, 0);
         }
@@ -189,26 +201,45 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// For a target with any number of parts: the AND of their entries, and the XOR.
+    fn fold_parts(&mut self, target: &Expr, bytes: usize) -> Emit<(Word, Word)> {
+        let flag = entry::known(bytes);
+        let (all, total) = (self.variable_from(flag), self.variable_from(self.plan.misere.into()));
+        self.each_part(target, &mut |this, fields| {
+            let index = this.index(&fields)?;
+            let (found, old_all, old_total) = (this.entry(index, bytes), this.get(all), this.get(total));
+            let (new_all, new_total) = (this.ins().band(old_all, found), this.ins().bxor(old_total, found));
+            this.set(all, new_all);
+            // In misère play there is one part, or else `empty`, whose value is 1.
+            this.set(total, if this.plan.misere { found } else { new_total });
+            let unknown = this.ins().icmp_imm_u(IntCC::UnsignedLessThan, found, flag);
+            this.rarely(unknown, |this| {
+                this.put_off_unless_settled((index, found), bytes);
+                Ok(())
+            })
+        })?;
+        Ok((self.get(all), self.get(total)))
+    }
+
     /// The target is one part or `empty`, since a game that splits is not searched this way.
     fn fold_outcome(&mut self, target: Target) -> Emit<()> {
         let (done, winning) = (self.block(), self.exit_block(Status::Winning));
-        let mut look = |this: &mut Self, fields: Vec<Val>| {
-            let ((index, found), drawn) = (this.entry(&fields, 1)?, this.cold_block());
+        let look = |this: &mut Self, index: Word| {
+            let (found, drawn) = (this.entry(index, 1), this.cold_block());
             let [p, n, d] = entry::OUTCOMES.map(|outcome| this.word(outcome.into()));
             this.jump_when(found, IntCC::Equal, n, done);
             this.jump_when(found, IntCC::Equal, p, winning);
-            if this.reached.is_none() {
-                this.jump_when(found, IntCC::Equal, d, drawn);
-            }
+            this.jump_when(found, IntCC::Equal, d, drawn);
             this.put_off(index);
             this.jump_then(done, drawn);
-            this.store(d, this.machine, register!(met_draw));
+            this.note(met::DRAW);
             this.jump(done);
-            Ok(())
         };
         match target {
-            Target::Parts(parts) => parts.into_iter().try_for_each(|fields| look(self, fields))?,
-            Target::Written(target) => self.each_part(target, &mut look)?,
+            Target::Indexes(indexes) => indexes.into_iter().for_each(|index| look(self, index)),
+            Target::Written(target) => {
+                self.each_part(target, &mut |this, fields| this.index(&fields).map(|index| look(this, index)))?
+            }
         }
         self.jump_then(if self.plan.misere { done } else { winning }, done);
         Ok(())

@@ -1,103 +1,117 @@
 //! Folds runs of moves. Many positions share a line: Nim's targets from 9 are those from 8 and one more. So what was
 //! found on a line is kept, under the end of it that stays put, and the next run only looks at what is new.
 //!
-//! Which end stays put, if either, is found by trial for each place in the code.
+//! Which end stays put, if either, is found by trial for each place in the code. Where neither does, the code is told
+//! to fold longer runs by itself.
 
 use rustc_hash::FxHashMap;
 
-use super::scan::{Line, Waiting, scan_values, stamp_carefully, xor_with_reverse};
+use super::pairs::Pairs;
+use super::scan::{Line, Waiting, scan_values};
 use super::tally::Tally;
 use super::{Cell, entry};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::machine::Run;
+use crate::native::machine::{Run, SITES};
 
-/// A shorter run costs less to scan than to look up.
-const SHORTEST_KEPT: usize = 12;
-const FIRST_TRIAL: u64 = 1 << 15;
+/// The longest runs of one part and of two that cost less to scan than to hand over; and the same where a P is sought.
+const SHORT_RUNS: [i64; 2] = if cfg!(test) { [6, 6] } else { [48, 40] };
+const SHORT_RUNS_TO_P: [i64; 2] = [4, 4];
+const LONGEST_FOLDED: usize = 1 << 22;
+const FIRST_TRIAL: u64 = if cfg!(test) { 1 << 8 } else { 1 << 15 };
 /// What one place may keep, or as much as the table if that is more.
 const SITE_BYTES: usize = 4 << 20;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Anchor {
-    #[default]
-    Last,
-    First,
-    Neither,
-}
 
 /// What is known of a line's first entries.
 #[derive(Clone, Copy, Default)]
 struct Prefix {
     count: u32,
-    /// For values, where its bits or bytes are. For outcomes, 1 if the next entry is a P: the others are all N.
+    /// For values, where its bits are. For outcomes, 1 if the next entry is a P: the others are all N.
     data: u32,
 }
 
 #[derive(Default)]
 struct Site {
-    anchor: Anchor,
+    /// Whether lines are kept under their first entry, or else their last.
+    keeps_first: bool,
     prefixes: FxHashMap<u64, Prefix>,
     bits: Vec<u64>,
-    /// Copies of lines whose step is not 1.
-    strips: Vec<Vec<u8>>,
-    bytes_kept: usize,
-    /// In this trial: the entries looked at, and those that did not have to be.
+    /// In this trial: the entries looked at, those that did not have to be, and the longest run.
     scanned: u64,
     saved: u64,
+    longest: usize,
     /// How many had been looked at by the last review.
     reviewed: u64,
-    rounds: u32,
+    /// Of the latest runs in a search for a P: how many there were, and how many had one soon after their start.
+    runs: u32,
+    near_misses: u32,
+    /// The entries in runs of splits that could not be taken a vector at a time, less those that could.
+    scalar_pairs: i64,
+}
+
+/// The surroundings of a fold.
+pub struct Fold<'a, T> {
+    pub cells: &'a [T],
+    pub filled: u64,
+    pub waiting: Waiting<'a>,
+    /// The register of that name.
+    pub longest_folded: &'a mut [[i64; 2]; SITES],
+    pub budget: &'a Budget,
 }
 
 impl Site {
     fn forget(&mut self) {
         self.prefixes.clear();
         self.bits.clear();
-        self.strips.clear();
-        self.bytes_kept = 0;
-    }
-
-    /// The line from its anchor, if it is to be kept.
-    #[inline(always)]
-    fn anchored(&self, line: Line) -> Option<Line> {
-        match self.anchor {
-            _ if line.count < SHORTEST_KEPT => None,
-            Anchor::Last => Some(line.reversed()),
-            Anchor::First => Some(line),
-            Anchor::Neither => None,
-        }
     }
 
     #[inline(always)]
-    fn account(&mut self, scanned: usize, saved: usize, table_bytes: usize) {
+    fn anchored(&self, line: Line) -> Line {
+        if self.keeps_first { line } else { line.reversed() }
+    }
+
+    #[inline(always)]
+    fn account<T>(&mut self, run: &Run, scanned: usize, saved: usize, fold: &mut Fold<T>) -> Result<()> {
         self.scanned += scanned as u64;
         self.saved += saved as u64;
+        self.longest = self.longest.max(run.count as usize);
         if self.scanned > self.reviewed + FIRST_TRIAL {
-            self.review(table_bytes);
+            self.review(fold.filled, size_of_val(fold.cells), &mut fold.longest_folded[run.site as usize][0]);
         }
+        fold.budget.spend(1 + scanned as u64 / 16)
     }
 
     #[cold]
-    fn review(&mut self, table_bytes: usize) {
+    fn review(&mut self, filled: u64, table_bytes: usize, longest_folded: &mut i64) {
         self.reviewed = self.scanned;
-        let trial = FIRST_TRIAL.max(table_bytes as u64 / 4) << self.rounds.min(24);
-        let too_large = self.bytes_kept + 8 * self.bits.len() + 24 * self.prefixes.len() > SITE_BYTES.max(table_bytes);
-        if self.scanned < if self.anchor == Anchor::Neither { 32 * trial } else { trial } && !too_large {
+        let too_large = 8 * self.bits.len() + 24 * self.prefixes.len() > SITE_BYTES.max(table_bytes);
+        // Before any line is met again, each may have to be scanned once.
+        if self.scanned < 3 * filled && !too_large {
             return;
         }
         if self.saved < self.scanned || too_large {
             self.forget();
         }
         if self.saved < self.scanned {
-            self.rounds += u32::from(self.anchor == Anchor::Neither);
-            self.anchor = match self.anchor {
-                Anchor::Last => Anchor::First,
-                Anchor::First => Anchor::Neither,
-                Anchor::Neither => Anchor::Last,
-            };
+            if self.keeps_first {
+                *longest_folded = (2 * self.longest).min(LONGEST_FOLDED) as i64;
+            }
+            self.keeps_first = !self.keeps_first;
         }
-        (self.scanned, self.saved, self.reviewed) = (0, 0, 0);
+        (self.scanned, self.saved, self.reviewed, self.longest) = (0, 0, 0, 0);
+    }
+
+    /// Has the code look further for a P where that would mostly have found one.
+    #[inline(always)]
+    fn note_p(&mut self, place: usize, longest_folded: &mut i64) {
+        let further = (8 * *longest_folded as usize).min(LONGEST_FOLDED);
+        (self.runs, self.near_misses) = (self.runs + 1, self.near_misses + u32::from(place < further));
+        if self.runs == FIRST_TRIAL as u32 / 32 {
+            if 3 * self.near_misses > 2 * self.runs && further <= 256 {
+                *longest_folded = further as i64;
+            }
+            (self.runs, self.near_misses) = (0, 0);
+        }
     }
 
     /// Adds what is kept of the line to the tally, after extending it. Gives how many entries that covers, and how
@@ -124,46 +138,14 @@ impl Site {
         tally.add_bits(bits);
         (prefix.count as usize, kept)
     }
-
-    /// Has a copy of the line, which ascends, among the strips. None if some entry is not settled.
-    fn strip(&mut self, cells: &[u8], line: Line) -> Option<usize> {
-        let prefix = self.prefixes.entry(line.key()).or_insert_with(|| {
-            self.strips.push(Vec::new());
-            self.bytes_kept += 48;
-            Prefix { count: 0, data: self.strips.len() as u32 - 1 }
-        });
-        let strip = &mut self.strips[prefix.data as usize];
-        let kept = strip.len().min(line.count);
-        let fresh = line.after(kept).cells(cells).map(|found| found.1);
-        strip.extend(fresh.take_while(|cell| cell.value().is_some() || cell.is(entry::WON)));
-        let added = strip.len().min(line.count) - kept;
-        (self.bytes_kept, self.scanned, self.saved) =
-            (self.bytes_kept + 2 * added, self.scanned + added as u64, self.saved + kept as u64);
-        (strip.len() >= line.count).then_some(prefix.data as usize)
-    }
-
-    /// Adds the XORs of two lines of bytes that run opposite ways, eight at a time. False if that cannot be done.
-    fn fold_opposite(&mut self, cells: &[u8], rising: Line, falling: Line, count: usize, tally: &mut Tally) -> bool {
-        let lines = [rising, falling.reversed()];
-        if self.anchor == Anchor::Neither && lines.iter().any(|line| line.step != 1) {
-            return false;
-        }
-        let mut strips = [None; 2];
-        for (strip, line) in strips.iter_mut().zip(lines).filter(|pair| pair.1.step != 1) {
-            *strip = self.strip(cells, line);
-            if strip.is_none() {
-                return false;
-            }
-        }
-        let [up, down] = [0, 1]
-            .map(|side| &strips[side].map_or(&cells[lines[side].first..], |strip| &self.strips[strip])[..rising.count]);
-        xor_with_reverse(&up[..count], &down[rising.count - count..], &mut tally.bytes)
-    }
 }
 
 #[derive(Default)]
 pub struct Lines {
-    sites: Vec<Site>,
+    sites: [Site; SITES],
+    pairs: Pairs,
+    /// How many entries are to be settled before what the trials have found is put to the test again.
+    next_trial: u64,
     has_kept: bool,
     has_pairs: bool,
 }
@@ -172,6 +154,16 @@ impl Lines {
     /// For when indexes or the range of values change.
     pub fn forget(&mut self) {
         self.sites.iter_mut().for_each(Site::forget);
+        self.pairs.forget();
+    }
+
+    /// Call before the code first runs, and now and then after.
+    #[inline]
+    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, longest_folded: &mut [[i64; 2]; SITES]) {
+        if filled >= self.next_trial {
+            self.next_trial = (16 * filled).max(FIRST_TRIAL);
+            longest_folded.fill(if seeks_p { SHORT_RUNS_TO_P } else { SHORT_RUNS });
+        }
     }
 
     pub fn methods(&self) -> impl Iterator<Item = &'static str> {
@@ -180,123 +172,87 @@ impl Lines {
             .filter_map(|(used, name)| used.then_some(name))
     }
 
-    #[inline(always)]
-    fn site(&mut self, run: &Run) -> &mut Site {
-        if self.sites.len() <= run.site as usize {
-            self.sites.resize_with(run.site as usize + 1, Site::default);
-        }
-        &mut self.sites[run.site as usize]
-    }
-
     /// Adds the runs' values to the tally, which is of no use if a target is added to those waiting.
-    pub fn fold_values<T: Cell>(
-        &mut self,
-        cells: &[T],
-        runs: &[Run],
-        tally: &mut Tally,
-        waiting: &mut Waiting,
-        budget: &Budget,
-    ) -> Result<()> {
+    pub fn fold_values<T: Cell>(&mut self, runs: &[Run], tally: &mut Tally, fold: &mut Fold<T>) -> Result<()> {
         for run in runs {
-            if waiting.is_full() {
+            if fold.waiting.is_full() {
                 break;
             }
-            if run.parts == 1 && run.count < SHORTEST_KEPT as i64 {
-                stamp_carefully(cells, Line::of(run, 0), tally, waiting);
-                continue;
-            }
             if run.parts == 2 {
-                budget.spend(1 + run.count as u64 / 16)?;
-                self.has_pairs = true;
-                fold_pairs(self.site(run), cells, run, tally, waiting);
+                fold.budget.spend(1 + run.count as u64 / 16)?;
+                self.fold_pairs(run, tally, fold);
                 continue;
             }
-            let (site, mut line) = (self.site(run), Line::of(run, 0));
-            let (count, mut saved) = (line.count, 0);
-            if let Some(anchored) = site.anchored(line) {
-                let (covered, kept) = site.recall(cells, anchored, tally);
-                (line, saved) = (anchored.after(covered), kept);
-            }
-            let scanned = count - line.count + scan_values(cells, line, tally, waiting) - saved;
-            site.account(scanned, saved, size_of_val(cells));
+            let site = &mut self.sites[run.site as usize];
+            let line = site.anchored(Line::of(run, 0));
+            let (covered, saved) = site.recall(fold.cells, line, tally);
+            let scanned = covered + scan_values(fold.cells, line.after(covered), tally, &mut fold.waiting) - saved;
             self.has_kept |= saved > 0;
-            budget.spend(1 + scanned as u64 / 16)?;
+            site.account(run, scanned, saved, fold)?;
         }
         Ok(())
     }
 
+    fn fold_pairs<T: Cell>(&mut self, run: &Run, tally: &mut Tally, fold: &mut Fold<T>) {
+        let (site, [a, b], cells) =
+            (&mut self.sites[run.site as usize], [0, 1].map(|part| Line::of(run, part)), fold.cells);
+        // Where one line is the other backwards, the second half repeats the first.
+        let count = if a == b.reversed() { a.count.div_ceil(2) } else { a.count };
+        if T::as_bytes(cells).is_some_and(|bytes| self.pairs.fold(bytes, [a, b], count, &mut tally.bytes, fold.budget))
+        {
+            (self.has_pairs, site.scalar_pairs) = (true, site.scalar_pairs - count as i64);
+            return;
+        }
+        let (seen, stamp) = (&mut tally.seen[..], tally.stamp);
+        for ((left, x), (right, y)) in (Line { count, ..a }).cells(cells).zip((Line { count, ..b }).cells(cells)) {
+            if x.into() & y.into() & T::KNOWN != 0 {
+                seen[(x.into() ^ y.into()) as usize] = stamp;
+            } else if fold.waiting.add(x, left) | fold.waiting.add(y, right) {
+                return;
+            }
+        }
+        // The code does not know of the half that repeats.
+        site.scalar_pairs += if count == a.count { count as i64 } else { 0 };
+        if site.scalar_pairs > FIRST_TRIAL as i64 {
+            (site.scalar_pairs, fold.longest_folded[run.site as usize][1]) =
+                (0, (2 * count).min(LONGEST_FOLDED) as i64);
+        }
+    }
+
     /// Whether a run reaches a P. A target that is not settled does not stop the look at the other runs.
-    pub fn find_p(
-        &mut self,
-        cells: &[u8],
-        runs: &[Run],
-        drawn: &mut bool,
-        waiting: &mut Waiting,
-        budget: &Budget,
-    ) -> Result<bool> {
-        let [p, n, d] = entry::OUTCOMES;
+    pub fn find_p(&mut self, runs: &[Run], drawn: &mut bool, fold: &mut Fold<u8>) -> Result<bool> {
+        let ([p, n, d], cells) = (entry::OUTCOMES, fold.cells);
         for run in runs {
-            let (site, mut line) = (self.site(run), Line::of(run, 0));
-            let (count, mut saved, mut scanned, mut found) = (line.count, 0, 0, false);
-            // A P is often among the first few targets.
-            if line.cells(cells).take(4).any(|found| found.1 == p) {
-                return Ok(true);
+            let site = &mut self.sites[run.site as usize];
+            let line = site.anchored(Line::of(run, 0));
+            let prefix = site.prefixes.entry(line.key()).or_default();
+            let (saved, mut scanned) = (line.count.min(prefix.count as usize), 0);
+            if prefix.data == 0 {
+                scanned = line.after(saved).cells(cells).take_while(|found| found.1 == n).count();
+                prefix.count += scanned as u32;
+                prefix.data = u32::from(saved + scanned < line.count && cells[line.at(saved + scanned)] == p);
             }
-            if let Some(anchored) = site.anchored(line) {
-                let prefix = site.prefixes.entry(anchored.key()).or_default();
-                saved = count.min(prefix.count as usize);
-                if prefix.data == 0 {
-                    scanned = anchored.after(saved).cells(cells).take_while(|found| found.1 == n).count();
-                    prefix.count += scanned as u32;
-                    prefix.data = u32::from(saved + scanned < count && cells[anchored.at(saved + scanned)] == p);
-                }
-                found = prefix.data == 1 && (prefix.count as usize) < count;
-                line = anchored.after(if found { count } else { saved + scanned });
-                saved += usize::from(scanned == 0);
-            }
-            for (index, cell) in line.cells(cells) {
-                scanned += 1;
-                if cell != n {
+            let mut found = (prefix.data == 1 && (prefix.count as usize) < line.count).then_some(prefix.count as usize);
+            if found.is_none() {
+                for (index, cell) in line.after(saved + scanned).cells(cells) {
+                    scanned += 1;
                     *drawn |= cell == d;
-                    found = cell == p;
-                    if found || (cell != d && (waiting.is_full() || waiting.add(cell, index))) {
+                    found = (cell == p).then_some(if site.keeps_first { line.count } else { 0 });
+                    if cell == p
+                        || (cell != n && cell != d && (fold.waiting.is_full() || fold.waiting.add(cell, index)))
+                    {
                         break;
                     }
                 }
             }
-            site.account(if count < SHORTEST_KEPT { 0 } else { scanned }, saved, cells.len());
+            let place = found.map(|place| if site.keeps_first { place } else { line.count - 1 - place });
+            site.note_p(place.unwrap_or(usize::MAX), &mut fold.longest_folded[run.site as usize][0]);
             self.has_kept |= saved > 1;
-            budget.spend(1 + scanned as u64 / 16)?;
-            if found {
+            site.account(run, scanned, saved + usize::from(scanned == 0), fold)?;
+            if found.is_some() {
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-}
-
-fn fold_pairs<T: Cell>(site: &mut Site, cells: &[T], run: &Run, tally: &mut Tally, waiting: &mut Waiting) {
-    let (mut a, mut b) = (Line::of(run, 0), Line::of(run, 1));
-    if a.step < 0 {
-        (a, b) = (b, a);
-    }
-    // Where one line is the other backwards, the second half repeats the first.
-    let count = if a == b.reversed() { a.count.div_ceil(2) } else { a.count };
-    if let Some(bytes) = T::as_bytes(cells).filter(|_| a.count >= SHORTEST_KEPT && a.step > 0 && b.step < 0) {
-        let start = tally.bytes.len();
-        let done = site.fold_opposite(bytes, a, b, count, tally);
-        site.account(if site.anchor == Anchor::Neither { count } else { 0 }, 0, bytes.len());
-        if done {
-            return;
-        }
-        tally.bytes.truncate(start);
-    }
-    let (seen, stamp) = (&mut tally.seen[..], tally.stamp);
-    for ((left, x), (right, y)) in (Line { count, ..a }).cells(cells).zip((Line { count, ..b }).cells(cells)) {
-        if x.into() & y.into() & T::KNOWN != 0 {
-            seen[(x.into() ^ y.into()) as usize] = stamp;
-        } else if waiting.add(x, left) | waiting.add(y, right) {
-            return;
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! A table with one entry for every combination of a game's int fields, up to extents that grow on demand.
 
 mod lines;
+mod pairs;
+mod rows;
 mod scan;
 mod search;
 mod tally;
@@ -124,12 +126,21 @@ impl Shape {
         fields[0] = index.into();
     }
 
-    /// A shape that also holds `fields`. An extent that must grow does so by at least `1 / slowness`.
-    pub fn holding(&self, fields: &[i64], slowness: usize) -> Option<Shape> {
-        let grown = self.extents.iter().zip(fields).map(|(&extent, &field)| match usize::try_from(field).ok()? {
-            field if field < extent => Some(extent),
+    /// A shape that also holds `fields`. An extent that must grow does so by at least `1 / slowness`, or else as far
+    /// as the `largest` that queries will come to.
+    pub fn holding(&self, fields: &[i64], slowness: usize, largest: &[i64]) -> Option<Shape> {
+        let grown = self.extents.iter().zip(fields).enumerate().map(|(axis, (&extent, &field))| {
+            // What is spare along the first axis is never touched.
+            let is_near = |&&largest: &&i64| field <= largest && (axis == 0 || largest / 8 < field);
+            let last = match usize::try_from(field).ok()? {
+                field if field < extent => return Some(extent),
+                field => largest
+                    .get(axis)
+                    .filter(is_near)
+                    .map_or(field.max(extent + extent / slowness - 1.min(extent)), |&all| all as usize),
+            };
             // An odd stride keeps a column from falling into a few sets of the cache.
-            field => Some((field + 1).max(extent + extent / slowness) | usize::from(field > 8)),
+            Some((last + 1) | usize::from(field > 8))
         });
         Some(Shape { extents: grown.collect::<Option<_>>()? })
     }
@@ -150,10 +161,6 @@ impl Dense {
 
     pub fn entry_bytes(&self) -> usize {
         with_cells!(&self.cells, cells => size_of_val(&cells.first().copied().unwrap_or_default()))
-    }
-
-    pub fn address(&mut self) -> i64 {
-        with_cells!(&mut self.cells, cells => cells.as_mut_ptr().expose_provenance() as i64)
     }
 
     pub fn volume(&self) -> usize {
@@ -229,6 +236,30 @@ impl Dense {
             // SAFETY: the caller's promise.
             unsafe { search::Search::new(cells, shape, workspace, goal, code, machine) }.settle(index as u32, fields)
         })
+    }
+
+    /// Writes the values of the positions that follow one in the table, for as long as they take no search. Gives how
+    /// many those are.
+    ///
+    /// # Safety
+    /// As for `solve`.
+    pub unsafe fn values_after(
+        &mut self,
+        (coordinates, steps): (&[i64], &[i64]),
+        goal: Goal,
+        code: &Code,
+        machine: &mut Machine,
+        values: &mut [i64],
+    ) -> Result<usize> {
+        let (shape, workspace, mut count) = (&self.shape, &mut self.workspace, 0);
+        with_cells!(&mut self.cells, cells => {
+            // SAFETY: the caller's promise.
+            let mut search = unsafe { search::Search::new(cells, shape, workspace, goal, code, machine) };
+            search.settle_after(coordinates, steps, values.len(), |cell| {
+                cell.value().inspect(|&value| (values[count], count) = (value.into(), count + 1)).is_some()
+            })?
+        });
+        Ok(count)
     }
 }
 

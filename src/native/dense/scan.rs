@@ -71,33 +71,6 @@ impl Line {
 /// Gives how many entries it looked at.
 #[inline(always)]
 pub fn scan_values<T: Cell>(cells: &[T], line: Line, tally: &mut Tally, waiting: &mut Waiting) -> usize {
-    if let Some(bytes) = T::as_bytes(cells).filter(|_| line.count >= 32 && line.step.unsigned_abs() == 1) {
-        let bytes = &bytes[line.first.min(line.at(line.count - 1))..][..line.count];
-        if bytes.iter().fold(0x80, |all, byte| all & byte) != 0 {
-            tally.bytes.extend(bytes.iter().map(|byte| byte & 0x7F));
-            return line.count;
-        }
-    }
-    if line.count >= 8 && !tally.meets_won && stamp_blindly(cells, line, tally) {
-        return line.count;
-    }
-    stamp_carefully(cells, line, tally, waiting)
-}
-
-/// Stamps every entry as if it were a value, and says whether each was. If not, the tally is of no use anyway.
-#[inline(never)]
-fn stamp_blindly<T: Cell>(cells: &[T], line: Line, tally: &mut Tally) -> bool {
-    let (mask, stamp, mut all) = ((tally.limit() - 1) & !(T::KNOWN as usize), tally.stamp, T::KNOWN);
-    let seen = &mut tally.seen[..=mask];
-    for (_, cell) in line.cells(cells) {
-        all &= cell.into();
-        seen[cell.into() as usize & mask] = stamp;
-    }
-    all != 0
-}
-
-#[inline(always)]
-pub fn stamp_carefully<T: Cell>(cells: &[T], line: Line, tally: &mut Tally, waiting: &mut Waiting) -> usize {
     let (seen, stamp) = (&mut tally.seen[..], tally.stamp);
     for (place, (index, cell)) in line.cells(cells).enumerate() {
         // A flag that is missing leaves the value beyond `seen`.
@@ -108,29 +81,4 @@ pub fn stamp_carefully<T: Cell>(cells: &[T], line: Line, tally: &mut Tally, wait
         }
     }
     line.count
-}
-
-/// Appends `up[i] ^ down[last - i]` for each `i` where both are values. False if one is not settled, or lost.
-#[inline]
-pub fn xor_with_reverse(up: &[u8], down: &[u8], values: &mut Vec<u8>) -> bool {
-    const FLAGS: u64 = 0x8080_8080_8080_8080;
-    let counts = |cell: u8| cell.value().is_some() || cell.is(entry::WON);
-    let start = values.len();
-    values.resize(start + up.len(), 0);
-    let ((up_words, up_rest), (down_rest, down_words)) = (up.as_chunks::<8>(), down.as_rchunks::<8>());
-    let (words, rest) = values[start..].as_chunks_mut::<8>();
-    let one_by_one = |up: &[u8], down: &[u8], values: &mut [u8]| {
-        up.iter().zip(down.iter().rev()).zip(values).all(|((&a, &b), value)| {
-            *value = (a ^ b) | (!(a & b) & 0x80);
-            counts(a) && counts(b)
-        })
-    };
-    for ((up, down), word) in up_words.iter().zip(down_words.iter().rev()).zip(words) {
-        let (a, b) = (u64::from_le_bytes(*up), u64::from_be_bytes(*down));
-        *word = (a ^ b).to_le_bytes();
-        if a & b & FLAGS != FLAGS && !one_by_one(up, down, word) {
-            return false;
-        }
-    }
-    one_by_one(up_rest, down_rest, rest)
 }

@@ -1,13 +1,14 @@
 //! The search over a dense table. Compiled code folds the moves whose targets are settled and lists some of the
 //! others. Those are settled first, and then the position is tried again, with twice the allowance.
 
-use super::lines::Lines;
+use super::lines::{Fold, Lines};
+use super::rows::Guesses;
 use super::scan::Waiting;
 use super::tally::Tally;
 use super::{Cell, Shape, entry};
 use crate::ir::Ending;
 use crate::native::compile::Code;
-use crate::native::machine::{Halt, LAST_PART, Machine, NO_PART, Status};
+use crate::native::machine::{Halt, LAST_PART, Machine, NO_PART, Status, met};
 use crate::native::{Goal, Verdict, outcome_code};
 use crate::value::Outcome;
 
@@ -22,19 +23,20 @@ struct Frame {
 #[derive(Default)]
 pub struct Workspace {
     path: Vec<Frame>,
-    waiting: Vec<u32>,
+    pub waiting: Vec<u32>,
+    pub guesses: Guesses,
     tally: Tally,
     pub lines: Lines,
     pub filled: u64,
 }
 
 pub struct Search<'a, T> {
-    cells: &'a mut [T],
-    shape: &'a Shape,
-    work: &'a mut Workspace,
+    pub cells: &'a mut [T],
+    pub shape: &'a Shape,
+    pub work: &'a mut Workspace,
     goal: Goal,
-    code: &'a Code,
-    machine: &'a mut Machine,
+    pub code: &'a Code,
+    pub machine: &'a mut Machine,
 }
 
 impl<'a, T: Cell> Search<'a, T> {
@@ -49,6 +51,8 @@ impl<'a, T: Cell> Search<'a, T> {
         code: &'a Code,
         machine: &'a mut Machine,
     ) -> Self {
+        machine.registers.table = cells.as_mut_ptr().expose_provenance() as i64;
+        work.lines.start_trial_when_due(work.filled, !goal.is_value(), &mut machine.registers.longest_folded);
         Search { cells, shape, work, goal, code, machine }
     }
 
@@ -77,10 +81,9 @@ impl<'a, T: Cell> Search<'a, T> {
     }
 
     #[inline(always)]
-    fn record(&mut self, index: u32, found: T) {
+    pub fn record(&mut self, index: u32, found: T) {
         self.cells[index as usize] = found;
         self.work.filled += 1;
-        self.work.tally.meets_won |= found.is(entry::WON);
     }
 
     #[inline(never)]
@@ -89,6 +92,8 @@ impl<'a, T: Cell> Search<'a, T> {
         while let Some(&Frame { mut index, mut allowance, first_waiting }) = self.work.path.last() {
             if countdown == 0 {
                 self.machine.poll(self.work.filled + self.work.path.len() as u64, 1024)?;
+                let (work, registers) = (&mut *self.work, &mut self.machine.registers);
+                work.lines.start_trial_when_due(work.filled, !self.goal.is_value(), &mut registers.longest_folded);
             }
             countdown = (countdown + 1) % 1024;
             if self.work.waiting.len() > first_waiting {
@@ -107,6 +112,7 @@ impl<'a, T: Cell> Search<'a, T> {
             if let Some(found) = self.attempt(allowance, |machine| shape.write_fields(index, &mut machine.exchange))? {
                 self.record(index, found);
                 self.work.path.pop();
+                self.guess_beside(index as usize)?;
                 if !self.goal.is_value()
                     && found.is(entry::OUTCOMES[0])
                     && let Some(parent) = self.work.path.last()
@@ -120,13 +126,14 @@ impl<'a, T: Cell> Search<'a, T> {
 
     /// The position's entry, or else None, with at least one target added to those waiting.
     #[inline(always)]
-    fn attempt(&mut self, allowance: u32, load: impl FnMut(&mut Machine)) -> Result<Option<T>, Halt> {
+    pub fn attempt(&mut self, allowance: u32, load: impl FnMut(&mut Machine)) -> Result<Option<T>, Halt> {
         let (work, registers) = (&mut *self.work, &mut self.machine.registers);
-        work.tally.clear();
-        registers.table = self.cells.as_mut_ptr().expose_provenance() as i64;
-        (registers.seen, registers.stamp) =
-            (work.tally.seen.as_mut_ptr().expose_provenance() as i64, work.tally.stamp.into());
-        (registers.met_draw, registers.met_move) = (0, 0);
+        let is_narrow = size_of::<T>() == 1;
+        if !is_narrow {
+            work.tally.clear();
+            (registers.seen, registers.stamp) =
+                (work.tally.seen.as_mut_ptr().expose_provenance() as i64, work.tally.stamp.into());
+        }
         // SAFETY: the promise made to `new`. `seen` has a byte for the XOR of any values in the table.
         let status = unsafe { self.machine.run(self.code, allowance as usize, load) }?;
         let outcome = |outcome| Ok(Some(entry::OUTCOMES[outcome_code(outcome) as usize].into()));
@@ -139,17 +146,23 @@ impl<'a, T: Cell> Search<'a, T> {
             }
         }
 
-        let (first, listed, runs) = (work.waiting.len(), self.machine.listed(), self.machine.runs());
-        let mut drawn = self.machine.registers.met_draw != 0;
-        if !listed.is_empty() || !runs.is_empty() {
+        let (first, met, reached) = (work.waiting.len(), self.machine.registers.met, self.machine.registers.reached);
+        let (listed, runs, longest_folded, budget) = self.machine.leftovers();
+        let (mut drawn, has_runs) = (met & met::DRAW != 0, !runs.is_empty());
+        if !listed.is_empty() || has_runs {
             work.waiting.extend(listed.iter().map(|&index| index as u32));
-            let mut waiting = Waiting { most: first + allowance as usize, indexes: &mut work.waiting };
-            let budget = &self.machine.rules.world.budget;
+            let (filled, waiting) =
+                (work.filled, Waiting { most: first + allowance as usize, indexes: &mut work.waiting });
             if self.goal.is_value() {
-                work.lines.fold_values(self.cells, runs, &mut work.tally, &mut waiting, budget)?;
+                if is_narrow && has_runs {
+                    work.tally.clear();
+                    work.tally.add_bits(&reached);
+                }
+                let fold = &mut Fold { cells: self.cells, filled, waiting, longest_folded, budget };
+                work.lines.fold_values(runs, &mut work.tally, fold)?;
             } else {
-                let bytes = T::as_bytes(self.cells).expect("outcomes fit in a byte");
-                if work.lines.find_p(bytes, runs, &mut drawn, &mut waiting, budget)? {
+                let cells = T::as_bytes(self.cells).expect("outcomes fit in a byte");
+                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, waiting, longest_folded, budget })? {
                     work.waiting.truncate(first);
                     return outcome(Outcome::N);
                 }
@@ -164,9 +177,10 @@ impl<'a, T: Cell> Search<'a, T> {
             }
         }
         match self.goal {
-            goal if goal.is_misere() && self.machine.registers.met_move == 0 => Ok(Some(cell_of(goal.stuck()))),
+            goal if goal.is_misere() && met & met::MOVE == 0 => Ok(Some(cell_of(goal.stuck()))),
             Goal::Value { .. } => {
-                let value = work.tally.mex();
+                let bits = u128::from(reached[0]) | u128::from(reached[1]) << 64;
+                let value = if is_narrow && !has_runs { bits.trailing_ones() } else { work.tally.mex() };
                 if value as usize == work.tally.limit() {
                     work.tally.double_limit();
                     work.lines.forget();

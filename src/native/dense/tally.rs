@@ -9,18 +9,16 @@ pub struct Tally {
     has_bits: bool,
     /// Values below 128, in no order. Other bytes count for nothing.
     pub bytes: Vec<u8>,
-    /// Whether the table has entries that are won, which must be stepped over.
-    pub meets_won: bool,
 }
 
 impl Default for Tally {
     fn default() -> Tally {
-        Tally { seen: vec![0; 64], stamp: 0, bits: vec![0], has_bits: false, bytes: Vec::new(), meets_won: false }
+        Tally { seen: vec![0; 128], stamp: 0, bits: vec![0; 2], has_bits: false, bytes: Vec::new() }
     }
 }
 
 impl Tally {
-    /// A power of two above every value in the table, and so above the XOR of any.
+    /// A power of two, at least 128, above every value in the table, and so above the XOR of any.
     pub fn limit(&self) -> usize {
         self.seen.len()
     }

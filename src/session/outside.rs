@@ -1,0 +1,137 @@
+//! What a statement's expressions reach outside themselves, whether they are interpreted or compiled.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+use std::rc::Rc;
+use std::time::Instant;
+
+use super::context::output_error;
+use super::statements::{Printed, ensure_printable};
+use crate::error::Result;
+use crate::eval::{Effects, code_of};
+use crate::host::Host;
+use crate::ir::{Builtin, Expr, Input, Query};
+use crate::native::{Asked, Deeds, Oracle, Sweep, Sweepable};
+use crate::report::{Render, Report};
+use crate::solve::{Mode, Solver};
+use crate::source::Sources;
+use crate::text::Words;
+use crate::value::{Instance, Position, Value};
+
+/// The iterations of a fold or a loop before it is compiled. The tests need it to happen in short ones.
+const FIRST_PATIENCE: u64 = if cfg!(test) { 2 } else { 16_000 };
+
+/// What native code has done that the interpreter is to come to again.
+#[derive(Default)]
+pub struct Replay {
+    inputs: VecDeque<Result<i64>>,
+    lines_printed: u64,
+}
+
+pub struct Outside<'a> {
+    pub solver: &'a mut Solver,
+    pub host: &'a mut dyn Host,
+    pub words: &'a mut Words,
+    pub sources: &'a Sources,
+    pub replay: &'a mut Replay,
+}
+
+impl Outside<'_> {
+    pub fn compile(&mut self, what: Sweepable, frame: &[Value]) -> Option<Sweep> {
+        let started = Instant::now();
+        let sweep = Sweep::new(&self.solver.rules, what, frame);
+        // An iteration takes some 20 ns, so compiling stays a small share however often a fold comes round.
+        self.solver.patience = if cfg!(test) { 0 } else { started.elapsed().as_nanos() as u64 / 8 };
+        sweep
+    }
+
+    pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
+        self.pass_on_notes();
+        self.host.report(Report::new(data)).map_err(output_error)
+    }
+
+    pub fn pass_on_notes(&mut self) {
+        self.solver.take_notes().into_iter().for_each(|note| self.host.remark(note.located(self.sources)));
+    }
+
+    /// Of values that are known to be printable.
+    pub fn print_line(&mut self, values: &[Value]) -> Result<()> {
+        if self.replay.lines_printed > 0 {
+            self.replay.lines_printed -= 1;
+            return Ok(());
+        }
+        let mut line = String::new();
+        for (index, value) in values.iter().enumerate() {
+            if index > 0 {
+                line.push(' ');
+            }
+            match value {
+                Value::Str(chars) => line.extend(chars.iter()),
+                other => write!(line, "{other}").expect("a string takes any text"),
+            }
+        }
+        self.emit(Printed(line))
+    }
+}
+
+impl Effects for Outside<'_> {
+    fn query(&mut self, query: Query, position: &Position) -> Result<Value> {
+        self.solver.answer(query, position)
+    }
+
+    #[inline(always)]
+    fn quick_query(&mut self, query: Query, instance: &Rc<Instance>, fields: &[i64]) -> Result<Option<i64>> {
+        self.solver.quick_query(query, instance, fields)
+    }
+
+    fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
+        let Some(mut sweep) = self.compile(Sweepable::Fold(builtin, source), frame) else { return Ok(None) };
+        Ok(sweep.run(self, &[])?.map(|words| words[0]))
+    }
+
+    fn patience(&self) -> u64 {
+        if self.solver.interprets || self.solver.mode == Mode::Plain {
+            u64::MAX
+        } else {
+            self.solver.patience.max(FIRST_PATIENCE)
+        }
+    }
+
+    fn input(&mut self, input: Input) -> Result<Value> {
+        if let Some(again) = self.replay.inputs.pop_front() {
+            return again.map(|word| if input == Input::More { Value::Bool(word != 0) } else { Value::Int(word) });
+        }
+        let fill = &mut |buffer: &mut [u8]| self.host.read_input(buffer);
+        let read = match input {
+            Input::Read => self.words.next_int(fill).map(Value::Int),
+            Input::ReadWord => self.words.next_word(fill).map(|word| Value::str(&word)),
+            Input::More => self.words.more(fill).map(Value::Bool),
+        };
+        // A read that Ctrl-C cut short is an interruption, not bad input.
+        read.or_else(|error| self.solver.rules.world.budget.check().and(Err(error)))
+    }
+}
+
+impl Oracle for Outside<'_> {
+    fn answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64> {
+        self.solver.coded_answer(asked, coordinates)
+    }
+
+    fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize> {
+        self.solver.answers_after(asked, first, steps, answers)
+    }
+
+    fn read(&mut self, input: Input) -> Result<i64> {
+        self.input(input).map(code_of)
+    }
+
+    fn print(&mut self, values: &[Value]) -> Result<()> {
+        values.iter().try_for_each(|value| ensure_printable(value, &self.solver.rules.world.budget))?;
+        self.print_line(values)
+    }
+
+    fn take_back(&mut self, deeds: Deeds) {
+        deeds.inputs.into_iter().rev().for_each(|input| self.replay.inputs.push_front(input));
+        self.replay.lines_printed += deeds.lines_printed;
+    }
+}
