@@ -76,9 +76,10 @@ impl Machine {
     }
 }
 
-pub extern "C" fn refuel(machine: &mut Machine) -> Status {
+pub extern "C" fn refuel(machine: &mut Machine) {
     machine.refuel();
-    machine.rules.world.budget.check().map_or_else(|error| machine.stop(error), |()| Status::Done)
+    machine.error = machine.rules.world.budget.check().err();
+    machine.registers.is_stopped = machine.error.is_some().into();
 }
 
 /// # Safety

@@ -33,6 +33,19 @@ pub mod met {
     pub const UNSURE: i64 = 4;
 }
 
+/// For each byte, 128 bits with that of its lower seven set; then none.
+#[repr(align(16))]
+struct Bits([[u64; 2]; 257]);
+
+static BITS: Bits = {
+    let (mut bits, mut byte) = ([[0; 2]; 257], 0);
+    while byte < 256 {
+        bits[byte][byte / 64 % 2] = 1 << (byte % 64);
+        byte += 1;
+    }
+    Bits(bits)
+};
+
 /// How compiled code returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i64)]
@@ -118,6 +131,8 @@ pub struct Run {
 #[repr(C)]
 pub struct Registers {
     pub fuel: i64,
+    /// What the budget said when the fuel last ran out.
+    pub is_stopped: i64,
     pub params: i64,
     /// The start and the end of each buffer. After a call, `listed` and `runs_made` say how far two are filled.
     pub arena: [i64; 2],
@@ -133,6 +148,8 @@ pub struct Registers {
     pub strides: [i64; MAX_DIMENSIONS],
     /// The values that a fold has met: as bits where entries are bytes, and otherwise as bytes that it stamps.
     pub reached: [u64; 2],
+    /// The address of `BITS`.
+    pub bits: i64,
     pub seen: i64,
     pub stamp: i64,
     pub met: i64,
@@ -190,7 +207,11 @@ fn ends_of<T>(buffer: &mut [T]) -> [i64; 2] {
 impl Machine {
     pub fn new(rules: Rules, game: String) -> Machine {
         let mut machine = Machine {
-            registers: Registers { fuel: FUEL, ..Registers::default() },
+            registers: Registers {
+                fuel: FUEL,
+                bits: BITS.0.as_ptr().expose_provenance() as i64,
+                ..Registers::default()
+            },
             exchange: [0; EXCHANGE],
             rules,
             game,

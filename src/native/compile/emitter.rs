@@ -6,13 +6,14 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I64, I64X2};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, Value as Word};
+use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, Variable};
 
+use super::backend::{UNAVAILABLE, refuelling};
 use super::ints::Int;
 use super::{Compiler, Emit, Held, Plan, Refusal, Scope, Sink, Task};
 use crate::eval::Rules;
 use crate::ir::Program;
-use crate::native::calls;
 use crate::native::family::Family;
 use crate::native::machine::{EXCHANGE, Machine, Status};
 
@@ -76,6 +77,7 @@ impl<'a> Compiler<'a> {
             copies: 1,
             free_loops: 0,
             sites: 0,
+            needs_runs: false,
             needs_help: false,
         }
     }
@@ -97,6 +99,12 @@ impl<'a> Compiler<'a> {
 
     pub fn block(&mut self) -> Block {
         self.builder.create_block()
+    }
+
+    /// A block that is cold if the current one is.
+    fn next_block(&mut self) -> Block {
+        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
+        if is_cold { self.cold_block() } else { self.block() }
     }
 
     pub fn cold_block(&mut self) -> Block {
@@ -122,7 +130,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn jump_if(&mut self, condition: Word, target: Block) {
-        let next = self.block();
+        let next = self.next_block();
         self.ins().brif(condition, target, &[], next, &[]);
         self.builder.switch_to_block(next);
     }
@@ -138,7 +146,7 @@ impl<'a> Compiler<'a> {
             Some(known) if (known != 0) == wanted => {}
             Some(_) => self.jump(otherwise),
             None => {
-                let next = self.block();
+                let next = self.next_block();
                 let (if_true, if_false) = if wanted { (next, otherwise) } else { (otherwise, next) };
                 self.ins().brif(truth.word, if_true, &[], if_false, &[]);
                 self.builder.switch_to_block(next);
@@ -148,7 +156,7 @@ impl<'a> Compiler<'a> {
 
     /// Writes `body` out of the way, to run when `condition` is set.
     pub fn rarely(&mut self, condition: Word, body: impl FnOnce(&mut Self) -> Emit<()>) -> Emit<()> {
-        let (rare, next) = (self.cold_block(), self.block());
+        let (rare, next) = (self.cold_block(), self.next_block());
         self.ins().brif(condition, rare, &[], next, &[]);
         self.builder.switch_to_block(rare);
         body(self)?;
@@ -321,7 +329,12 @@ impl<'a> Compiler<'a> {
         let fuel = self.add_to_register(register!(fuel), spent);
         let empty = self.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0);
         self.rarely(empty, |this| {
-            let status = this.call(calls::refuel as *const (), &[this.machine]);
+            let mut signature = Signature::new(CallConv::PreserveAll);
+            signature.params.push(AbiParam::new(I64));
+            let (signature, machine) = (this.builder.import_signature(signature), this.machine);
+            let address = this.word(refuelling().ok_or(UNAVAILABLE)? as i64);
+            this.ins().call_indirect(signature, address, &[machine]);
+            let status = this.load(machine, register!(is_stopped));
             let stopped = this.exit_block(Status::Stopped);
             this.jump_if(status, stopped);
             Ok(())

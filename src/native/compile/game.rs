@@ -178,14 +178,28 @@ impl<'a> Compiler<'a> {
 
     fn rule(&mut self, rule: &Rule) -> Emit<()> {
         rule.clauses.iter().map(Clause::expr).chain([&rule.target]).try_for_each(|expr| self.prepare(expr))?;
-        // The order of the moves does not matter here. Short constant lists go outermost, to be unrolled.
-        let mut clauses: Vec<&Clause> = rule.clauses.iter().collect();
-        let binders = clauses.iter().take_while(|clause| matches!(clause, Clause::For(..))).count();
-        clauses[..binders].sort_by_cached_key(|binder| !self.is_short_constant(binder.expr()));
-        let done = self.block();
-        self.moves(&clauses, &rule.target, done)?;
-        self.fall_into(done);
-        Ok(())
+        let clauses: Vec<&Clause> = rule.clauses.iter().collect();
+        // The order of the moves does not matter here, so short constant lists may go outermost if that makes runs.
+        let (mut sorted, binders) =
+            (clauses.clone(), clauses.iter().take_while(|clause| matches!(clause, Clause::For(..))).count());
+        sorted[..binders].sort_by_cached_key(|binder| !self.is_short_constant(binder.expr()));
+        let write = |this: &mut Self, clauses: &[&Clause]| {
+            let done = this.block();
+            let written = this.moves(clauses, &rule.target, done);
+            this.fall_into(done);
+            written
+        };
+        if matches!(self.plan.sink, Sink::Mex(_) | Sink::Wins)
+            && !sorted.iter().zip(&clauses).all(|(a, b)| std::ptr::eq(*a, *b))
+        {
+            self.needs_runs = true;
+            let has_runs = self.attempt(|this| write(this, &sorted));
+            self.needs_runs = false;
+            if has_runs? {
+                return Ok(());
+            }
+        }
+        write(self, &clauses)
     }
 
     fn is_short_constant(&mut self, source: &Expr) -> bool {
@@ -232,8 +246,12 @@ impl<'a> Compiler<'a> {
         {
             return Ok(());
         }
-        self.each_item(&source, &mut |this, item, next| {
-            this.bind(pattern, item)?;
+        if self.needs_runs && self.unrolled_length(&source).is_none() {
+            return Err(Refusal::NotLinear);
+        }
+        let chosen = self.chosen_bits(pattern, &source, rest)?;
+        self.each_item(chosen.as_ref().unwrap_or(&source), &mut |this, item, next| {
+            this.bind(pattern, if chosen.is_some() { Val::Int(item.int().within(source.ints())) } else { item })?;
             this.moves(rest, target, next)
         })
     }

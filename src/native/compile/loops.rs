@@ -12,7 +12,7 @@ use crate::ir::{Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Type};
 pub type Body<'b, 'a, T> = &'b mut dyn FnMut(&mut Compiler<'a>, T, Block) -> Emit<()>;
 
 /// A longer loop is left to the interpreter, which looks at the budget on the way.
-const LONGEST_LOOP: i64 = 1 << 24;
+pub const LONGEST_LOOP: i64 = 1 << 24;
 /// Loops up to this long spend no fuel, unless they are in another such.
 const SHORT_LOOP: i64 = 16;
 const LONGEST_UNROLLED: usize = 8;
@@ -54,8 +54,6 @@ impl<'a> Compiler<'a> {
             self.spend(steps)?;
         }
         let (counter, arena) = (self.variable(first.word), self.get(self.arena));
-        // The end may wrap round, and so does the counter.
-        let end = self.ins().iadd_imm_s(last.word, 1);
         self.fall_into(top);
         let current = Int::new(self.get(counter), Bounds(first.low, last.high));
         if pays_each_turn {
@@ -71,7 +69,12 @@ impl<'a> Compiler<'a> {
         }
         let following = self.ins().iadd_imm_s(current.word, 1);
         self.set(counter, following);
-        self.jump_when(following, IntCC::NotEqual, end, top);
+        // The first form needs a register less, but the counter must not wrap round.
+        if last.high < i64::MAX {
+            self.jump_when(following, IntCC::SignedLessThanOrEqual, last.word, top);
+        } else {
+            self.jump_when(current.word, IntCC::NotEqual, last.word, top);
+        }
         self.fall_into(done);
         Ok(())
     }
@@ -106,14 +109,14 @@ impl<'a> Compiler<'a> {
     pub fn unroll(&mut self, val: &Val, length: usize, body: Body<'_, 'a, Val>) -> Emit<()> {
         let copies = self.copies;
         self.copies *= length.max(1);
-        for index in 0..length {
+        let written = (0..length).try_for_each(|index| {
             let (index, next) = (self.constant(index as i64), self.block());
-            let item = self.stored_item(val, index)?;
-            body(self, item, next)?;
+            let written = self.stored_item(val, index).and_then(|item| body(self, item, next));
             self.fall_into(next);
-        }
+            written
+        });
         self.copies = copies;
-        Ok(())
+        written
     }
 
     /// The number of items, if a loop over them with a small body is to be unrolled.
@@ -135,7 +138,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn each_bit(&mut self, set: &Val, body: Body<'_, 'a, Val>) -> Emit<()> {
+    pub fn each_bit(&mut self, set: &Val, body: Body<'_, 'a, Val>) -> Emit<()> {
         let (top, next, done) = (self.block(), self.block(), self.block());
         let (bits, steps) = (self.exact_mask(set)?, self.word(32));
         self.spend(steps)?;

@@ -3,6 +3,8 @@
 //! The code reports no error of its own. Wherever the interpreter would, it returns `Status::Fault`, and it may do so
 //! in other rare cases too.
 
+mod backend;
+mod bit_guards;
 mod builtins;
 mod compare;
 mod emitter;
@@ -27,14 +29,11 @@ mod values;
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-use std::sync::OnceLock;
 
 use cranelift_codegen::ir::{AbiParam, Block, Value as Word, types::I64};
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_jit::JITModule;
+use cranelift_module::Module;
 
 use super::family::Family;
 use super::keys::Layout;
@@ -175,7 +174,7 @@ struct Compiler<'a> {
     /// The game whose clauses are being written.
     member: usize,
     statement: Option<Surroundings>,
-    /// In a fold over a table of bytes, the values that the moves reach, as 128 bits.
+    /// In a row, or over a table of bytes, the values that the moves reach, as 128 bits.
     reached: Variable,
     /// The flags in `machine::met`.
     met: Variable,
@@ -205,23 +204,10 @@ struct Compiler<'a> {
     free_loops: usize,
     /// How many places make runs.
     sites: usize,
+    /// Whether the binders have been reordered for the sake of runs, so that nothing else will do.
+    needs_runs: bool,
     /// Whether the code has called on the interpreter or the interner.
     needs_help: bool,
-}
-
-/// None on a processor that Cranelift does not know.
-fn host_isa() -> Option<OwnedTargetIsa> {
-    static ISA: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
-    let make = || {
-        let mut flags = settings::builder();
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("unwind_info", "false")] {
-            flags.set(name, value).ok()?;
-        }
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        (isa.pointer_type() == I64).then_some(isa)
-    };
-    ISA.get_or_init(make).clone()
 }
 
 pub fn compile(rules: &Rules, family: &Family, plan: &Plan) -> Result<Code, Refusal> {
@@ -234,7 +220,7 @@ pub fn compile(rules: &Rules, family: &Family, plan: &Plan) -> Result<Code, Refu
     })?;
     code.field_types = family.types.clone();
     code.is_self_contained &= family.members.iter().all(|game| game.endings.is_empty());
-    let has_rows = plan.task == Task::Position && matches!(plan.sink, Sink::Mex(1) | Sink::Wins);
+    let has_rows = plan.task == Task::Position && matches!(plan.sink, Sink::Mex(_) | Sink::Wins);
     code.origin = has_rows.then(|| (rules.clone(), family.clone(), plan.clone()));
     Ok(code)
 }
@@ -297,10 +283,7 @@ fn build(
     (arguments, callees): (usize, &mut Vec<Callee>),
     write: impl FnOnce(&mut Compiler, &[Word]) -> Emit<()>,
 ) -> Result<Code, Refusal> {
-    const UNAVAILABLE: Refusal = Refusal::Form("native code is not available on this machine");
-    let mut module = JITModule::new(JITBuilder::with_isa(host_isa().ok_or(UNAVAILABLE)?, default_libcall_names()));
-    let mut context = module.make_context();
-    context.func.signature.params.resize(1 + arguments, AbiParam::new(I64));
+    let (mut module, mut context) = backend::start(1 + arguments)?;
     context.func.signature.returns.push(AbiParam::new(I64));
 
     let (program, mut frontend) = (rules.world.program(), FunctionBuilderContext::new());
@@ -316,12 +299,7 @@ fn build(
     builder.seal_all_blocks();
     builder.finalize(module.target_config());
 
-    let function = module.declare_anonymous_function(&context.func.signature).map_err(|_| UNAVAILABLE)?;
-    let defined = module.define_function(function, &mut context);
-    debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.map_err(|_| UNAVAILABLE)?;
-    module.finalize_definitions().map_err(|_| UNAVAILABLE)?;
-    let address = module.get_finalized_function(function);
+    let address = backend::finish(&mut module, &mut context)?;
     // SAFETY: the function takes one address and returns a `Status` as one word, in the host's calling convention.
     let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
     let (field_types, origin, rows) = Default::default();

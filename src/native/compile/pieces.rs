@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::Block;
 
-use super::ints::Int;
+use super::ints::{Bounds, Int};
 use super::linear::{Form, NOT_LINEAR};
 use super::{Compiler, Emit};
 use crate::ir::{CompareOp, Expr, IntOp, Slot};
@@ -111,6 +111,18 @@ impl Compiler<'_> {
     /// Keeps the values for which `slope * binder <= room`.
     fn at_most(&mut self, piece: &mut Piece, slope: Int, room: Int) {
         let (zero, one) = (self.constant(0), self.constant(1));
+        let is_small = |int: Int| int.low >= 0 && int.high <= i32::MAX.into();
+        if slope.known().is_none() && is_small(slope) && is_small(piece.first) {
+            // This often spares the division, and else makes it one of small naturals.
+            let least = self.multiply(slope, piece.first);
+            let has_room = self.compare_ints(CompareOp::LessEqual, least, room);
+            self.require(has_room, true, piece.empty);
+            let (rises, divisor) = (self.compare_ints(CompareOp::Greater, slope, zero), self.max(slope, one));
+            let bound = self.arithmetic(IntOp::Divide, room.within(Bounds::NATURAL), divisor);
+            let lowered = self.min(piece.last, bound);
+            piece.last = self.select(rises, lowered, piece.last);
+            return;
+        }
         let (rises, falls) =
             (self.compare_ints(CompareOp::Greater, slope, zero), self.compare_ints(CompareOp::Less, slope, zero));
         let (level, lacks_room) =

@@ -1,5 +1,5 @@
-//! Code that settles a row of positions in a dense table of bytes, one after another, for as long as that is easy: every
-//! target is in the table already, and no run is long. It spares a game of few moves the way through the search.
+//! Code that settles a row of positions in a dense table, one after another, for as long as that is easy: every
+//! target is in the table already, no run is long, and the value is below 128. It spares a game of few moves the way through the search.
 //!
 //! The exchange holds the first position's coordinates, then their steps. `row_left` counts down.
 
@@ -12,6 +12,7 @@ use super::values::Val;
 use super::{Compiler, Emit, Sink};
 use crate::native::dense::{MAX_EXTENT, entry};
 use crate::native::machine::{Status, met};
+use crate::value::Outcome;
 
 impl Compiler<'_> {
     /// The whole function.
@@ -20,7 +21,12 @@ impl Compiler<'_> {
         let words = self.read_exchange(2 * dimensions)?;
         let (firsts, steps) = words.split_at(dimensions);
         let places: Vec<_> = firsts.iter().map(|&first| self.variable(first)).collect();
-        let (first, step, table) = (self.offset(firsts), self.offset(steps), self.setting(register!(table)));
+        let (bytes, table) =
+            (if let Sink::Mex(bytes) = self.plan.sink { bytes } else { 1 }, self.setting(register!(table)));
+        let [first, step] = [firsts, steps].map(|words| {
+            let entries = self.offset(words);
+            self.ins().imul_imm_s(entries, bytes as i64)
+        });
         let (first, left) = (self.ins().iadd(table, first), self.load(self.machine, register!(row_left)));
         let (cursor, left, arena) = (self.variable(first), self.variable(left), self.get(self.arena));
         let (top, next) = (self.block(), self.block());
@@ -28,15 +34,15 @@ impl Compiler<'_> {
         self.fall_into(top);
         let (address, coordinates) =
             (self.get(cursor), places.iter().map(|&place| self.get(place)).collect::<Vec<_>>());
-        let old = self.load_entry(address, 1);
-        self.rarely(old, |this| {
-            let known = this.word(entry::known(1));
-            this.jump_when(old, IntCC::UnsignedGreaterThanOrEqual, known, next);
-            this.exit(Status::Paused);
-            Ok(())
-        })?;
-        let (entry, one) = (self.settled_entry(&coordinates)?, self.word(1));
-        self.ins().istore8(MemFlagsData::trusted(), entry, address, 0);
+        let (old, open) = (self.load_entry(address, bytes), self.word(entry::OPEN.into()));
+        self.jump_when(old, IntCC::UnsignedGreaterThan, open, next);
+        let (value, one) = (self.settled_value(&coordinates)?, self.word(1));
+        let (entry, flags) = (self.ins().bor_imm_u(value, entry::known(bytes)), MemFlagsData::trusted());
+        match bytes {
+            1 => self.ins().istore8(flags, entry, address, 0),
+            2 => self.ins().istore16(flags, entry, address, 0),
+            _ => self.ins().istore32(flags, entry, address, 0),
+        };
         self.add_to_register(register!(settled_in_rows), one);
 
         self.fall_into(next);
@@ -54,7 +60,8 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn settled_entry(&mut self, coordinates: &[Word]) -> Emit<Word> {
+    /// An SG value, or an outcome's code.
+    fn settled_value(&mut self, coordinates: &[Word]) -> Emit<Word> {
         let (found, winning, done) = (self.variable_from(0), self.block(), self.block());
         self.start_fold();
         self.exits.push((Status::Winning, winning));
@@ -63,10 +70,9 @@ impl Compiler<'_> {
         self.clauses(fields)?;
         self.exits.retain(|exit| exit.0 != Status::Winning);
         let value = self.conclusion();
-        let entry = self.ins().bor_imm_u(value, entry::known(1));
-        self.set(found, entry);
+        self.set(found, value);
         self.jump_then(done, winning);
-        self.set_to(found, entry::OUTCOMES[1].into());
+        self.set_to(found, Outcome::N as i64);
         self.fall_into(done);
         Ok(self.get(found))
     }

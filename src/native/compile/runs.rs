@@ -10,16 +10,20 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 use super::emitter::register;
 use super::ints::{Bounds, Int};
 use super::linear::{Form, NOT_LINEAR};
+use super::loops::LONGEST_LOOP;
 use super::pieces::{Line, Piece};
 use super::sinks::Target;
 use super::values::Val;
 use super::{Compiler, Emit, Refusal, Sink, Task};
-use crate::ir::{Clause, Expr, IntOp, Slot};
+use crate::ir::{Clause, CompareOp, Expr, IntOp, Slot};
 use crate::native::dense::entry;
 use crate::native::machine::{Run, SITES, Status};
 
 /// Of one rule, counting those of its unrolled copies.
 const MAX_PIECES: usize = 64;
+
+/// About so many entries are read before any value is noted.
+const GROUP: usize = 4;
 
 /// A part's first index, and its step.
 type Steps = [Word; 2];
@@ -27,26 +31,33 @@ type Steps = [Word; 2];
 impl Compiler<'_> {
     /// Writes the moves for `binder in first..last` as runs, if the rest of the rule has the form.
     pub fn runs(&mut self, binder: Slot, range: (Int, Int), clauses: &[&Clause], target: &Expr) -> Emit<bool> {
-        // Whether the code is of use shows only as it is written, so the way into it is written last.
+        self.attempt(|this| {
+            let (mut choices, mut pieces) = (Vec::new(), 0);
+            loop {
+                let (empty, line) = (this.block(), Line { base: this.constant(0), slope: this.constant(1) });
+                let (varying, (first, last)) = (vec![(binder, Form::Line(line))], range);
+                let mut piece = Piece { varying, first, last, empty, choices: &mut choices, choices_made: 0 };
+                pieces += this.copies;
+                let written =
+                    if pieces > MAX_PIECES { Err(NOT_LINEAR) } else { this.piece(&mut piece, clauses, target) };
+                this.fall_into(empty);
+                written?;
+                while choices.pop_if(|choice| *choice).is_some() {}
+                match choices.last_mut() {
+                    Some(choice) => *choice = true,
+                    None => return Ok(()),
+                }
+            }
+        })
+    }
+
+    /// Whether `write` has found the rule linear. If not, its code is never reached, but must leave no block open.
+    pub fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Emit<()>) -> Emit<bool> {
         let (gate, start, after) = (self.block(), self.block(), self.block());
         self.jump_then(gate, start);
-        let (mut choices, mut pieces) = (Vec::new(), 0);
-        let is_linear = loop {
-            let (empty, line) = (self.block(), Line { base: self.constant(0), slope: self.constant(1) });
-            let (varying, (first, last)) = (vec![(binder, Form::Line(line))], range);
-            let mut piece = Piece { varying, first, last, empty, choices: &mut choices, choices_made: 0 };
-            pieces += self.copies;
-            let written = if pieces > MAX_PIECES { Err(NOT_LINEAR) } else { self.piece(&mut piece, clauses, target) };
-            self.fall_into(empty);
-            match written {
-                Err(Refusal::NotLinear) => break false,
-                written => written?,
-            }
-            while choices.pop_if(|choice| *choice).is_some() {}
-            match choices.last_mut() {
-                Some(choice) => *choice = true,
-                None => break true,
-            }
+        let is_linear = match write(self) {
+            Err(Refusal::NotLinear) => false,
+            written => written.map(|()| true)?,
         };
         let end = if is_linear { after } else { self.exit_block(Status::Fault) };
         self.jump_then(end, gate);
@@ -126,8 +137,59 @@ impl Compiler<'_> {
         })
     }
 
-    fn fold_run(&mut self, parts: &[Steps], count: Int) -> Emit<()> {
-        self.each_move(parts, count, |this, indexes| this.fold_move(Target::Indexes(indexes)))
+    fn fold_run(&mut self, parts: &[Steps], mut count: Int) -> Emit<()> {
+        let mut parts = parts.to_vec();
+        if let (Sink::Mex(bytes), true) = (&self.plan.sink, count.high > GROUP as i64 && self.copies <= 8) {
+            count = self.fold_groups(&mut parts, count, *bytes)?;
+        }
+        self.each_move(&parts, count, |this, indexes| this.fold_move(Target::Indexes(indexes)))
+    }
+
+    /// Folds several moves at a time, while all their targets have values. Gives how many moves are left, and leaves
+    /// the parts at the first of them.
+    fn fold_groups(&mut self, parts: &mut [Steps], count: Int, bytes: usize) -> Emit<Int> {
+        let moves = GROUP.div_ceil(parts.len());
+        let (top, done, group, table) =
+            (self.block(), self.block(), self.word(moves as i64), self.setting(register!(table)));
+        let (left, mut cursors) = (self.variable(count.word), Vec::new());
+        for part in &*parts {
+            let [first, step] = part.map(|entries| self.ins().imul_imm_s(entries, bytes as i64));
+            let address = self.ins().iadd(table, first);
+            cursors.push((self.variable(address), step));
+        }
+        self.jump_when(count.word, IntCC::SignedLessThan, group, done);
+        let is_bearable = self.compare_with(CompareOp::LessEqual, count, LONGEST_LOOP);
+        self.fault_unless(is_bearable);
+        self.spend(count.word)?;
+        self.fall_into(top);
+        let (mut all, mut totals) = (None, Vec::new());
+        for _ in 0..moves {
+            let mut entries = Vec::new();
+            for &(cursor, step) in &cursors {
+                let address = self.get(cursor);
+                let next = self.ins().iadd(address, step);
+                entries.push(self.load_entry(address, bytes));
+                self.set(cursor, next);
+            }
+            let (own, total) = self.combine(entries);
+            all = Some(all.map_or(own, |all| self.ins().band(all, own)));
+            totals.push(total);
+        }
+        let known = self.word(entry::known(bytes));
+        self.jump_when(all.expect("a group has moves"), IntCC::UnsignedLessThan, known, done);
+        totals.into_iter().for_each(|total| self.reach(total, bytes));
+        let before = self.get(left);
+        let after = self.ins().isub(before, group);
+        self.set(left, after);
+        self.jump_when(after, IntCC::SignedGreaterThanOrEqual, group, top);
+        self.fall_into(done);
+        let left = self.get(left);
+        let folded = self.ins().isub(count.word, left);
+        for [first, step] in parts {
+            let passed = self.ins().imul(folded, *step);
+            *first = self.ins().iadd(*first, passed);
+        }
+        Ok(Int::new(left, Bounds(0, count.high)))
     }
 
     /// Gives a word that is set unless every target is an N.

@@ -20,19 +20,6 @@ pub fn written_parts(target: &Expr) -> Option<Vec<&Build>> {
     }
 }
 
-/// For each byte, 128 bits with that of its lower seven set.
-#[repr(align(16))]
-struct Bits([[u64; 2]; 256]);
-
-static BITS: Bits = {
-    let (mut bits, mut byte) = ([[0; 2]; 256], 0);
-    while byte < 256 {
-        bits[byte][byte / 64 % 2] = 1 << (byte % 64);
-        byte += 1;
-    }
-    Bits(bits)
-};
-
 /// What a move leads to.
 pub enum Target<'t> {
     Written(&'t Expr),
@@ -65,7 +52,7 @@ impl Compiler<'_> {
     pub fn start_fold(&mut self) {
         let zero = self.word(0);
         self.set(self.met, zero);
-        if self.plan.sink == Sink::Mex(1) {
+        if self.plan.sink == Sink::Mex(1) || self.plan.task == Task::Row {
             let nothing = self.ins().splat(I64X2, zero);
             self.set(self.reached, nothing);
         }
@@ -174,31 +161,46 @@ impl Compiler<'_> {
         let (all, total) = match target {
             Target::Indexes(indexes) => {
                 entries.extend(indexes.into_iter().map(|index| (index, self.entry(index, bytes))));
-                let found = entries.iter().map(|entry| (entry.1, entry.1));
-                found.reduce(|a, b| (self.ins().band(a.0, b.0), self.ins().bxor(a.1, b.1))).expect("it has a part")
+                self.combine(entries.iter().map(|entry| entry.1))
             }
             Target::Written(target) => self.fold_parts(target, bytes)?,
         };
         let is_known = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, all, flag);
         self.ins().brif(is_known, known, &[], unknown, &[]);
         self.builder.switch_to_block(known);
-        if bytes == 1 {
-            let (table, offset) =
-                (self.word(BITS.0.as_ptr().expose_provenance() as i64), self.ins().ishl_imm_u(total, 4));
+        self.reach(total, bytes);
+        self.jump_then(done, unknown);
+        entries.into_iter().for_each(|found| self.put_off_unless_settled(found, bytes));
+        self.fall_into(done);
+        Ok(())
+    }
+
+    /// Notes the value in the lower bits of a word.
+    pub fn reach(&mut self, total: Word, bytes: usize) {
+        if bytes == 1 || self.plan.task == Task::Row {
+            let mut place = total;
+            if bytes > 1 {
+                let (value, none) = (self.ins().band_imm_u(total, entry::known(bytes) - 1), self.word(256));
+                place = self.ins().iadd_imm_s(value, 128);
+                place = self.ins().umin(place, none);
+            }
+            let (table, offset) = (self.setting(register!(bits)), self.ins().ishl_imm_u(place, 4));
             let (address, old) = (self.ins().iadd(table, offset), self.get(self.reached));
             let bit = self.ins().load(I64X2, MemFlagsData::trusted(), address, 0);
             let new = self.ins().bor(old, bit);
             self.set(self.reached, new);
         } else {
             let (seen, stamp) = (self.setting(register!(seen)), self.setting(register!(stamp)));
-            let value = self.ins().band_imm_u(total, flag - 1);
+            let value = self.ins().band_imm_u(total, entry::known(bytes) - 1);
             let address = self.ins().iadd(seen, value);
             self.ins().istore8(MemFlagsData::trusted(), stamp, address, 0);
         }
-        self.jump_then(done, unknown);
-        entries.into_iter().for_each(|found| self.put_off_unless_settled(found, bytes));
-        self.fall_into(done);
-        Ok(())
+    }
+
+    /// The AND of some entries, and their XOR.
+    pub fn combine(&mut self, entries: impl IntoIterator<Item = Word>) -> (Word, Word) {
+        let both = entries.into_iter().map(|entry| (entry, entry));
+        both.reduce(|a, b| (self.ins().band(a.0, b.0), self.ins().bxor(a.1, b.1))).expect("a target has a part")
     }
 
     /// For a target with any number of parts: the AND of their entries, and the XOR.

@@ -164,6 +164,10 @@ impl Compiler<'_> {
     }
 
     fn print(&mut self, arguments: &[Expr]) -> Emit<()> {
+        // Each branch is then likely to be a constant, which need not be made again.
+        if let [Expr { kind: ExprKind::If(condition, yes, no), .. }] = arguments {
+            return self.either(condition, [yes, no], &mut |this, branch| this.print(std::slice::from_ref(branch)));
+        }
         let vals = self.exprs(arguments)?;
         let operands = self.pass(&vals.into_iter().zip(arguments.iter().map(|one| &one.ty)).collect::<Vec<_>>())?;
         let operands = self.hold((operands, self.plan.masks));

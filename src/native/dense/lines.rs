@@ -4,9 +4,8 @@
 //! Which end stays put, if either, is found by trial for each place in the code. Where neither does, the code is told
 //! to fold longer runs by itself.
 
-use rustc_hash::FxHashMap;
-
 use super::pairs::Pairs;
+use super::prefixes::Prefixes;
 use super::scan::{Line, Waiting, scan_values};
 use super::tally::Tally;
 use super::{Cell, entry};
@@ -20,21 +19,13 @@ const SHORT_RUNS_TO_P: [i64; 2] = [4, 4];
 const LONGEST_FOLDED: usize = 1 << 22;
 const FIRST_TRIAL: u64 = if cfg!(test) { 1 << 8 } else { 1 << 15 };
 /// What one place may keep, or as much as the table if that is more.
-const SITE_BYTES: usize = 4 << 20;
-
-/// What is known of a line's first entries.
-#[derive(Clone, Copy, Default)]
-struct Prefix {
-    count: u32,
-    /// For values, where its bits are. For outcomes, 1 if the next entry is a P: the others are all N.
-    data: u32,
-}
+const SITE_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
 struct Site {
     /// Whether lines are kept under their first entry, or else their last.
     keeps_first: bool,
-    prefixes: FxHashMap<u64, Prefix>,
+    prefixes: Prefixes,
     bits: Vec<u64>,
     /// In this trial: the entries looked at, those that did not have to be, and the longest run.
     scanned: u64,
@@ -84,7 +75,7 @@ impl Site {
     #[cold]
     fn review(&mut self, filled: u64, table_bytes: usize, longest_folded: &mut i64) {
         self.reviewed = self.scanned;
-        let too_large = 8 * self.bits.len() + 24 * self.prefixes.len() > SITE_BYTES.max(table_bytes);
+        let too_large = 8 * self.bits.len() + self.prefixes.bytes() > SITE_BYTES.max(table_bytes);
         // Before any line is met again, each may have to be scanned once.
         if self.scanned < 3 * filled && !too_large {
             return;
@@ -119,11 +110,12 @@ impl Site {
     #[inline(always)]
     fn recall<T: Cell>(&mut self, cells: &[T], line: Line, tally: &mut Tally) -> (usize, usize) {
         let words = tally.limit() / 64;
-        let prefix = self.prefixes.entry(line.key()).or_insert_with(|| {
+        let prefix = self.prefixes.of(line);
+        if prefix.data == 0 {
             self.bits.resize(self.bits.len() + words, 0);
-            Prefix { count: 0, data: (self.bits.len() / words - 1) as u32 }
-        });
-        let (kept, bits) = (prefix.count as usize, &mut self.bits[prefix.data as usize * words..][..words]);
+            prefix.data = (self.bits.len() / words) as u32;
+        }
+        let (kept, bits) = (prefix.count as usize, &mut self.bits[(prefix.data as usize - 1) * words..][..words]);
         if kept > line.count {
             return (0, 0);
         }
@@ -225,7 +217,7 @@ impl Lines {
         for run in runs {
             let site = &mut self.sites[run.site as usize];
             let line = site.anchored(Line::of(run, 0));
-            let prefix = site.prefixes.entry(line.key()).or_default();
+            let prefix = site.prefixes.of(line);
             let (saved, mut scanned) = (line.count.min(prefix.count as usize), 0);
             if prefix.data == 0 {
                 scanned = line.after(saved).cells(cells).take_while(|found| found.1 == n).count();

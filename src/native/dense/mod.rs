@@ -2,10 +2,12 @@
 
 mod lines;
 mod pairs;
+mod prefixes;
 mod rows;
 mod scan;
 mod search;
 mod tally;
+mod tour;
 
 use smallvec::SmallVec;
 
@@ -173,7 +175,7 @@ impl Dense {
     }
 
     pub fn methods(&self) -> impl Iterator<Item = &'static str> {
-        self.workspace.lines.methods()
+        self.workspace.lines.methods().chain(self.workspace.has_toured.then_some("filled in order"))
     }
 
     #[inline(always)]
@@ -201,7 +203,7 @@ impl Dense {
             (machine.registers.extents[axis], machine.registers.strides[axis]) = (extent as i64, stride);
             stride *= extent as i64;
         }
-        self.shape = shape;
+        (self.shape, self.workspace.tour) = (shape, Default::default());
         self.workspace.lines.forget();
         Ok(())
     }

@@ -43,6 +43,7 @@ impl Pairs {
     }
 
     /// For a line that ascends.
+    #[inline(always)]
     fn stretch(&mut self, cells: &[u8], line: Line, part: usize, budget: &Budget) -> Option<Stretch> {
         let step = line.step as usize;
         if step <= 1 {
@@ -58,10 +59,12 @@ impl Pairs {
                 self.copies.len() - 1
             })
         })?;
-        Some(Stretch { copy: Some(copy), start: line.first % step * self.copies[copy].length + line.first / step })
+        let (row, column) = (line.first as u32 / step as u32, line.first as u32 % step as u32);
+        Some(Stretch { copy: Some(copy), start: column as usize * self.copies[copy].length + row as usize })
     }
 
     /// Brings over the line's entries: all, or those at its ends that are missing.
+    #[inline(always)]
     fn refresh(&mut self, cells: &[u8], line: Line, stretch: Stretch, all: bool) {
         let Some(copy) = stretch.copy else { return };
         let copied = &mut self.copies[copy].cells[stretch.start..][..line.count];
@@ -90,16 +93,19 @@ impl Pairs {
             return false;
         }
         let opposite = (lines[0].step < 0) != (lines[1].step < 0);
-        let lines =
-            lines.map(|line| Line { count, ..line }).map(|line| if line.step < 0 { line.reversed() } else { line });
-        let [Some(a), Some(b)] = [0, 1].map(|part| self.stretch(cells, lines[part], part, budget)) else {
+        let ascending =
+            |line: Line| if line.step < 0 { Line { count, ..line }.reversed() } else { Line { count, ..line } };
+        let lines = [ascending(lines[0]), ascending(lines[1])];
+        let (Some(a), Some(b)) = (self.stretch(cells, lines[0], 0, budget), self.stretch(cells, lines[1], 1, budget))
+        else {
             return false;
         };
         let (start, instructions) = (values.len(), *self.instructions.get_or_insert_with(Instructions::best));
         for all in [false, true] {
-            lines.into_iter().zip([a, b]).for_each(|(line, stretch)| self.refresh(cells, line, stretch, all));
-            let [left, right] =
-                [a, b].map(|own| &own.copy.map_or(cells, |copy| &self.copies[copy].cells)[own.start..][..count]);
+            self.refresh(cells, lines[0], a, all);
+            self.refresh(cells, lines[1], b, all);
+            let entries = |own: Stretch| &own.copy.map_or(cells, |copy| &self.copies[copy].cells)[own.start..][..count];
+            let (left, right) = (entries(a), entries(b));
             if instructions.run(Xors { left, right, opposite, values }) {
                 return true;
             }

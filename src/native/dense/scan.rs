@@ -55,11 +55,6 @@ impl Line {
     }
 
     #[inline(always)]
-    pub fn key(self) -> u64 {
-        (self.first as u64) << 32 | u64::from(self.step as u32)
-    }
-
-    #[inline(always)]
     pub fn cells<T: Cell>(self, cells: &[T]) -> impl Iterator<Item = (usize, T)> {
         assert!(self.count == 0 || self.first.max(self.at(self.count - 1)) < cells.len());
         // SAFETY: the ends are within the table, and the indexes between them are too, as the code checked each field

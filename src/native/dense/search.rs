@@ -2,19 +2,20 @@
 //! others. Those are settled first, and then the position is tried again, with twice the allowance.
 
 use super::lines::{Fold, Lines};
-use super::rows::Guesses;
 use super::scan::Waiting;
 use super::tally::Tally;
+use super::tour::Tour;
 use super::{Cell, Shape, entry};
 use crate::ir::Ending;
 use crate::native::compile::Code;
 use crate::native::machine::{Halt, LAST_PART, Machine, NO_PART, Status, met};
+use crate::native::rest::Rest;
 use crate::native::{Goal, Verdict, outcome_code};
 use crate::value::Outcome;
 
 /// A position on the path of the search.
-struct Frame {
-    index: u32,
+pub struct Frame {
+    pub index: u32,
     allowance: u32,
     /// Where the targets that it waits for start.
     first_waiting: usize,
@@ -22,9 +23,12 @@ struct Frame {
 
 #[derive(Default)]
 pub struct Workspace {
-    path: Vec<Frame>,
+    pub path: Vec<Frame>,
     pub waiting: Vec<u32>,
-    pub guesses: Guesses,
+    pub tour: Tour,
+    pub has_toured: bool,
+    /// Of the code for rows.
+    pub rest: Rest,
     tally: Tally,
     pub lines: Lines,
     pub filled: u64,
@@ -73,7 +77,10 @@ impl<'a, T: Cell> Search<'a, T> {
                 self.cells[root as usize] = entry::OPEN.into();
                 self.work.path.push(Frame { index: root, allowance, first_waiting: 0 });
                 let result = self.descend();
-                self.work.path.drain(..).for_each(|frame| self.cells[frame.index as usize] = entry::UNKNOWN.into());
+                for frame in self.work.path.drain(..) {
+                    let cell = &mut self.cells[frame.index as usize];
+                    *cell = if cell.is(entry::OPEN) { entry::UNKNOWN.into() } else { *cell };
+                }
                 result?;
             }
         }
@@ -96,6 +103,12 @@ impl<'a, T: Cell> Search<'a, T> {
                 work.lines.start_trial_when_due(work.filled, !self.goal.is_value(), &mut registers.longest_folded);
             }
             countdown = (countdown + 1) % 1024;
+            // The tour may have come by.
+            if !self.cells[index as usize].is(entry::OPEN) {
+                self.work.waiting.truncate(first_waiting);
+                self.work.path.pop();
+                continue;
+            }
             if self.work.waiting.len() > first_waiting {
                 (index, allowance) = (self.work.waiting.pop().expect("one is waiting"), self.first_allowance());
                 match self.cells[index as usize] {
@@ -112,13 +125,13 @@ impl<'a, T: Cell> Search<'a, T> {
             if let Some(found) = self.attempt(allowance, |machine| shape.write_fields(index, &mut machine.exchange))? {
                 self.record(index, found);
                 self.work.path.pop();
-                self.guess_beside(index as usize)?;
                 if !self.goal.is_value()
                     && found.is(entry::OUTCOMES[0])
                     && let Some(parent) = self.work.path.last()
                 {
                     self.work.waiting.truncate(parent.first_waiting);
                 }
+                self.tour_when_due(index as usize)?;
             }
         }
         Ok(())

@@ -1,0 +1,76 @@
+//! Has Cranelift turn one function into machine code.
+
+use std::sync::OnceLock;
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::{Emit, Refusal};
+use crate::native::calls;
+
+pub const UNAVAILABLE: Refusal = Refusal::Form("native code is not available on this machine");
+
+/// None on a processor that Cranelift does not know.
+fn host_isa() -> Option<OwnedTargetIsa> {
+    static ISA: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+    let make = || {
+        let mut flags = settings::builder();
+        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("unwind_info", "false")] {
+            flags.set(name, value).ok()?;
+        }
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        (isa.pointer_type() == I64).then_some(isa)
+    };
+    ISA.get_or_init(make).clone()
+}
+
+/// An empty function of so many words.
+pub fn start(parameters: usize) -> Emit<(JITModule, Context)> {
+    let module = JITModule::new(JITBuilder::with_isa(host_isa().ok_or(UNAVAILABLE)?, default_libcall_names()));
+    let mut context = module.make_context();
+    context.func.signature.params.resize(parameters, AbiParam::new(I64));
+    Ok((module, context))
+}
+
+/// The address of the code.
+pub fn finish(module: &mut JITModule, context: &mut Context) -> Emit<*const u8> {
+    let function = module.declare_anonymous_function(&context.func.signature).map_err(|_| UNAVAILABLE)?;
+    let defined = module.define_function(function, context);
+    debug_assert!(defined.is_ok(), "{defined:?}");
+    defined.map_err(|_| UNAVAILABLE)?;
+    module.finalize_definitions().map_err(|_| UNAVAILABLE)?;
+    Ok(module.get_finalized_function(function))
+}
+
+/// The address of [`calls::refuel`] in a form that keeps every register. A plain call, however seldom it is made, has
+/// the loops around it keep their values in memory.
+pub fn refuelling() -> Option<usize> {
+    static ADDRESS: OnceLock<Option<usize>> = OnceLock::new();
+    *ADDRESS.get_or_init(|| {
+        let (mut module, mut context) = start(1).ok()?;
+        let plain: Signature = context.func.signature.clone();
+        context.func.signature.call_conv = CallConv::PreserveAll;
+        let mut frontend = FunctionBuilderContext::new();
+        let mut builder = FunctionBuilder::new(&mut context.func, &mut frontend);
+        let (entry, plain) = (builder.create_block(), builder.import_signature(plain));
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let machine = builder.block_params(entry)[0];
+        let address = builder.ins().iconst(I64, (calls::refuel as *const ()).expose_provenance() as i64);
+        builder.ins().call_indirect(plain, address, &[machine]);
+        builder.ins().return_(&[]);
+        builder.seal_all_blocks();
+        builder.finalize(module.target_config());
+        let address = finish(&mut module, &mut context).ok()?.expose_provenance();
+        // It serves the whole process.
+        std::mem::forget(module);
+        Some(address)
+    })
+}

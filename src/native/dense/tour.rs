@@ -1,0 +1,133 @@
+//! Fills the whole table in order, as a program written for the game would, where the search shows that most of it is
+//! wanted. The search pays for this as it goes, so a table that is mostly out of reach at most about doubles the time.
+
+use super::rows::Coordinates;
+use super::search::Search;
+use super::{Cell, entry};
+use crate::error::Result;
+use crate::native::machine::MAX_DIMENSIONS;
+
+/// Costs are counted in positions of few moves that the code for rows settles. This is the cost of one that is tried
+/// alone, and what one earns that the search settles beside another.
+const ALONE: i64 = 8;
+const LEAST_CREDIT: i64 = if cfg!(test) { 16 } else { 1 << 15 };
+const LONGEST_ROW: usize = 512;
+/// It gives up when so many more positions have failed than have been settled.
+const MOST_FAILURES: u32 = 256;
+const MOST_DIRECTIONS: usize = 64;
+
+/// The axes from the slowest to the fastest, each with its step.
+type Order = Vec<(usize, i64)>;
+
+#[derive(Default)]
+pub struct Tour {
+    credit: i64,
+    /// The signs of the differences between positions and their targets.
+    directions: Vec<Coordinates>,
+    /// While it is under way, the order and the next position.
+    place: Option<(Order, Coordinates)>,
+    failures: u32,
+    /// How often it has ended. Each time, the next start must wait twice as long.
+    ends: u32,
+}
+
+/// One in which every target comes before its position.
+fn order_for(directions: &[Coordinates], dimensions: usize) -> Option<Order> {
+    let (mut open, mut order) = (directions.to_vec(), Order::new());
+    while order.len() < dimensions {
+        let unused = (0..dimensions).filter(|&axis| order.iter().all(|used| used.0 != axis));
+        let (axis, step) = unused
+            .flat_map(|axis| [(axis, 1), (axis, -1)])
+            .find(|&(axis, step)| open.iter().all(|direction| direction[axis] != step))?;
+        open.retain(|direction| direction[axis] == 0);
+        order.push((axis, step));
+    }
+    Some(order)
+}
+
+impl<T: Cell> Search<'_, T> {
+    /// Call when the search has settled the position at `index`.
+    #[inline(always)]
+    pub fn tour_when_due(&mut self, index: usize) -> Result<()> {
+        let is_known = |index: usize| self.cells.get(index).is_some_and(|cell| cell.value().is_some());
+        let tour = &mut self.work.tour;
+        tour.credit += ALONE * i64::from(is_known(index.wrapping_sub(1)) | is_known(index + 1));
+        if tour.credit < LEAST_CREDIT << if tour.place.is_some() { 0 } else { tour.ends.min(40) } {
+            return Ok(());
+        }
+        self.tour()
+    }
+
+    fn note_direction(&mut self, from: u32, to: u32) {
+        let [mut own, mut target] = [[0; MAX_DIMENSIONS]; 2];
+        self.shape.write_fields(from, &mut own);
+        self.shape.write_fields(to, &mut target);
+        let (direction, directions) =
+            (std::array::from_fn(|axis| (target[axis] - own[axis]).signum()), &mut self.work.tour.directions);
+        if directions.len() < MOST_DIRECTIONS && !directions.contains(&direction) {
+            directions.push(direction);
+        }
+    }
+
+    fn start_tour(&mut self) -> Option<(Order, Coordinates)> {
+        for depth in (1..self.work.path.len()).rev().take(256) {
+            self.note_direction(self.work.path[depth - 1].index, self.work.path[depth].index);
+        }
+        let (order, mut first) =
+            (order_for(&self.work.tour.directions, self.shape.extents.len())?, [0; MAX_DIMENSIONS]);
+        order.iter().for_each(|&(axis, step)| first[axis] = self.start_of(axis, step));
+        self.work.tour.failures = 0;
+        Some((order, first))
+    }
+
+    fn start_of(&self, axis: usize, step: i64) -> i64 {
+        if step > 0 { 0 } else { self.shape.extents[axis] as i64 - 1 }
+    }
+
+    #[inline(never)]
+    fn tour(&mut self) -> Result<()> {
+        let mut place = self.work.tour.place.take().or_else(|| self.start_tour());
+        while let Some((order, at)) = place.as_mut().filter(|_| self.work.tour.credit > 0) {
+            let (&(axis, step), mut steps) =
+                (order.last().expect("a table with neighbours has an axis"), [0; MAX_DIMENSIONS]);
+            steps[axis] = step;
+            let (mut row, turns) = (self.row_from(at, &steps, LONGEST_ROW), self.machine.turns());
+            let (passed, waiting) = (self.run_row(&row)?, self.work.waiting.len());
+            let (is_short, mut cost) = (passed < row.count, passed as i64 + ALONE / 2);
+            row.skip(passed);
+            let is_open = is_short && [entry::UNKNOWN, entry::OPEN].iter().any(|&code| self.cells[row.index].is(code));
+            let has_failed = is_open && !self.guess(&row)?;
+            if let Some(&target) = self.work.waiting.get(waiting) {
+                self.note_direction(row.index as u32, target);
+                self.work.waiting.truncate(waiting);
+            }
+            cost += i64::from(is_open) * ALONE / 2 + (self.machine.turns() - turns) / 8;
+            self.work.has_toured |= passed > 0;
+            let tour = &mut self.work.tour;
+            tour.failures = if has_failed { tour.failures + 1 } else { tour.failures.saturating_sub(1) };
+            tour.credit -= cost;
+            at[axis] += step * (passed + usize::from(is_short)) as i64;
+            if tour.failures > MOST_FAILURES || !self.carry(order, at) {
+                place = None;
+            }
+        }
+        let tour = &mut self.work.tour;
+        if place.is_none() {
+            (tour.ends, tour.credit) = (tour.ends + 1, 0);
+        }
+        tour.place = place;
+        Ok(())
+    }
+
+    /// Goes on to the next row if this one has ended. False after the last.
+    fn carry(&self, order: &Order, at: &mut Coordinates) -> bool {
+        for (place, &(axis, step)) in order.iter().enumerate().rev() {
+            at[axis] += if place + 1 < order.len() { step } else { 0 };
+            if (at[axis] as usize) < self.shape.extents[axis] {
+                return true;
+            }
+            at[axis] = self.start_of(axis, step);
+        }
+        false
+    }
+}

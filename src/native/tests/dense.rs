@@ -1,0 +1,143 @@
+//! Games whose fields are a few ints.
+
+use super::*;
+
+#[test]
+fn moves_along_lines() {
+    agree(40, plain, &["running lines"], |random| {
+        let ending = pick(random, &ENDINGS);
+        let questions =
+            if ending.is_empty() { "sg(@), wins(@), misere_sg(@)" } else { "outcome(@), outcome(misere(@))" };
+        let (questions, cells) =
+            (questions.replace('@', "G(a, b, m = m)"), rectangle(random, [(40, 4), (4, 40), (15, 15)]));
+        let settings = pick(random, &["[2]", "[1]", "[3]", "1..4"]);
+        format!(
+            "{}for m in {settings} {{ print([({questions}) {cells}]) }}",
+            linear_game(random, &SINGLE, &SINGLE, ending)
+        )
+    });
+}
+
+#[test]
+fn splits_along_lines() {
+    let table = |random: &mut Rng, first: &[usize], others: &[usize], sizes| {
+        let ending = pick(random, &ENDINGS);
+        let (game, cells) = (linear_game(random, first, others, ending), rectangle(random, sizes));
+        let value = if ending.is_empty() { "sg(G(a, b))" } else { "[wins(G(a, b) + Nim(heap)) for heap in 0..3]" };
+        format!("{game}print([{value} {cells}])")
+    };
+    agree(8, plain, &["dense table"], |random| table(random, &[8], &[0, 8], [(14, 0), (13, 1), (15, 0)]));
+    agree(30, interpreted, &["paired lines"], |random| {
+        table(random, &[8, 9, 10, 11], &[0, 1, 2, 3, 6, 8, 9], [(60, 3), (3, 60), (18, 18)])
+    });
+}
+
+#[test]
+fn values_outgrow_the_entries() {
+    let nim = "move take(k in 1..a) -> G(a - k, b); move turn if b > 0 -> G(a, b / 2**20)";
+    for root in ["G(300, 1)", "G(300, 2**50)"] {
+        agree(1, plain, &["native code"], |_| format!("game G(a, b) {{ {nim} }}; print(sg({root}))"));
+    }
+    let wide = "game G(a, b) { move take(k in 1..a) -> G(a - k, b) }; print(sg(G(33000, 0)))";
+    assert_eq!(run(wide, Options::default(), false).0, Ok(vec!["33000".to_owned()]));
+}
+
+#[test]
+fn cycles_are_labelled_backwards() {
+    agree(30, plain, &["dense table, backward labelling", "hash table, backward labelling"], |random| {
+        let (size, scale) = (random.u32(5..300), pick(random, &["1", "10**12"]));
+        let ending = pick(random, &["", "lose if v == 3", "draw if v == 4", "move quit if v % 17 == 0 -> empty"]);
+        format!(
+            "game G(at) {{
+               let v = at / {scale}
+               {ending}
+               move hop(k in 1..v % {}) -> G((v * (k + {}) + k) % {size} * {scale})
+             }}
+             print([(outcome(G(v * {scale})), outcome(misere(G(v * {scale})))) for v in 0..<{size}])",
+            random.u8(3..7),
+            random.u8(1..9)
+        )
+    });
+}
+
+#[test]
+fn games_that_lead_to_one_another() {
+    agree(40, plain, &["dense table", "hash table", "cannot share"], |random| {
+        let (fields, passed) =
+            [("", ""), (", mark", ", n % 3"), (", mark", ", 10**15 + n"), (", mark: [nat]", ", [n]")]
+                [random.usize(..4)];
+        let ending = pick(random, &["", "", "lose if n == 2", "win if n == 3"]);
+        let back = pick(random, &["A(n - k)", "A(n - k) + A(k / 2)", "if k > 2 then empty else A(n - k)"]);
+        format!(
+            "game A(n) {{ move take(k in 1..n) if k <= {} -> B(n - k{passed}); move pass if n > 5 -> A(n - 4) }}
+             game B(n{fields}) {{ {ending}
+ move take(k in 1..min(n, 3)) -> {back} }}
+             print([(outcome(A(n)), wins(A(n) + Nim(1)), outcome(misere(B(n{passed})))) for n in 0..12])",
+            random.u8(1..12)
+        )
+    });
+}
+
+#[test]
+fn lines_are_found_in_any_spelling() {
+    agree(60, interpreted, &["running lines", "paired lines"], |random| {
+        let rules = [
+            "(i in 0..1, k in 1..h[i]) -> G(replace(h, i, h[i] - k))",
+            "(k in 1..min(h)) -> G([x - k for x in h])",
+            "(k in 1..max(h), m in 1..3) let rest = [h[i] - (m >> i & 1) * k for i in 0..1] if min(rest) >= 0 -> G(rest)",
+            "(k in 1..h[0]) -> G(sort([h[0] - k, h[1]]))",
+            "(k in 1..h[0]) -> ordered(h[1], h[0] - k)",
+            "(k in 1..h[1]) let (a, b) = (h[0], h[1] - (k << 1)) if fits(b) -> G([a, b])",
+            "(k in 1..<h[0]) if max(k, 3) < min(h[0] - k, 50) -> sum(G([x, h[1]]) for x in [k, h[0] - k])",
+            "((x, y) in [(i, h[1] - i) for i in 1..<h[1]]) if x != y -> G([h[0], x]) + G([h[0], y])",
+            "(k in 1..<h[1]) -> G([0, k]) + G([h[0], h[1] - k]) + G([h[0] / 2, k - 1])",
+            "(k in 1..h[0]) -> if h[1] % 2 == 0 or k > 9 then G([h[0] - k, h[1]]) else G([k - 1, 0])",
+            "(k in 1..h[1]) if k * h[0] <= h[1] and h[0] > 0 -> G([h[0], h[1] - k * h[0]])",
+            // Near misses: not linear, a list of another length, an overflow, and a negative heap.
+            "(k in 1..h[0]) -> G([(h[0] - k) / 2, h[1]])",
+            "(k in 1..h[0]) if len(h) == 2 -> G([h[0] - k, h[1]] + [0] * int(h == [9, 1]))",
+            "(k in 1..h[0]) if k << 58 > 0 -> G([h[0] - k, h[1]])",
+            "(k in 1..min(h[0], 30)) -> G([h[0] - k, h[1] - int(k == 30)])",
+        ];
+        let rules: String =
+            (0..random.usize(1..4)).map(|index| format!("move m{index}{}\n", pick(random, &rules))).collect();
+        format!(
+            "fn ordered(a, b) = G([min(a, b), max(a, b)])
+             fn fits(n) = not (n < 0)
+             game G(h: [nat]) {{ {rules} }}
+             print(sum((a * 100 + b + 1) * sg(G([a, b])) {}))",
+            rectangle(random, [(80, 2), (2, 80), (16, 16)])
+        )
+    });
+}
+
+#[test]
+fn a_deep_search_fills_the_table_in_order() {
+    agree(60, plain, &["filled in order"], |random| {
+        let (x, y) = (pick(random, &["x - 1", "x + 1"]), pick(random, &["y - 1", "y + 1"]));
+        let targets = [(x, "y"), ("x", y), (x, y), (x, "y / 2"), (x, "24 - y"), ("x * 7 % 25", y), (x, "y + 2")];
+        let rules = (0..random.usize(2..5)).map(|index| {
+            let (x, y) = targets[if index < 2 { index } else { random.usize(..targets.len()) }];
+            let guard = pick(random, &["true", "true", "(x * y) % 5 != 1", "t"]);
+            format!(
+                "move m{index} if 0 <= {x} <= 24 and 0 <= {y} <= 24 and {guard} -> G({x}, {y}, t != (x % 3 == 0))\n"
+            )
+        });
+        let rules: String = rules.collect();
+        let [x, y] = [x, y].map(|step| if step.contains('-') { 22 } else { 2 });
+        // These lie in the table, but play does not reach them.
+        let trap = pick(random, &["", "move trap if y == far and 1 / (y - far) > 0 -> empty", "lose if y == far"]);
+        let ending = pick(random, &["", "", "win if x == 9 and y == 7", "play misere"]);
+        let asked =
+            if ending.is_empty() { "outcome(@), outcome(@ + Nim(1)), outcome(@ + Nim(2))" } else { "outcome(@)" };
+        format!(
+            "let far = {}
+             game G(x, y, t: bool) {{ {ending}\n {}\n {rules} }}
+             print({})
+             print([outcome(G({x}, {y}, false)), outcome(G(12, 12, true))])",
+            if y == 2 { 0 } else { 23 },
+            if rules.contains("24 - y") || rules.contains("y / 2") || rules.contains("y + 2") { "" } else { trap },
+            asked.replace('@', &format!("G({x}, {y}, true)"))
+        )
+    });
+}

@@ -1,0 +1,50 @@
+//! Expressions that have code of their own.
+
+use super::*;
+
+#[test]
+fn functions_that_recurse() {
+    agree(40, plain, &["native code"], |random| {
+        let binders = [
+            "(k in 1..n) if euclid(n, k) == 1",
+            "(k in digits(n * 37))",
+            "(k in 1..3) if is_even(n * k * 40 + 190)",
+            " let k = depth(n * 9) % 4",
+            " let k = halves(n)[0] + len(halves(n)[1])",
+            " let k = len(grown([n], n % 9)) % 7",
+            " let k = factorial(n / 2) % 5",
+            "(c in str(n * 41 - 300)) if c != \"-\" let k = int(c)",
+            "(c in str(30 - n)) let k = int(c)",
+            "(k in [isqrt(n * n - 1 + int(n == 0)) % 3, isqrt(n)])",
+            "(k in sort([n % 3, 2, n % 5, n / 7])[1..2])",
+        ];
+        format!(
+            "fn euclid(a, b) = if b == 0 then a else euclid(b, a % b)
+             fn digits(n) -> [int] = if n == 0 then [] else digits(n / 10) + [n % 10]
+             fn is_even(n) -> bool = n == 0 or is_odd(n - 1)
+             fn is_odd(n) -> bool = n != 0 and is_even(n - 1)
+             fn depth(n) -> int = if n == 0 then 0 else 1 + depth(n - 1)
+             fn halves(n) -> (int, {{int}}) = if n == 0 then (1, {{}}) else (halves(n / 2)[0] + 1, halves(n / 3)[1] | {{2 * n}})
+             fn grown(xs: [int], n) -> [int] = if n == 0 then xs else [x + 1 for x in grown(xs, n - 1) for _ in 0..1]
+             fn factorial(n) -> int = if n == 0 then 1 else n * factorial(n - 1)
+             game G(n, spare) {{ move take{} if 0 < k <= n -> G(n - k, spare) }}
+             print(sum((n + 1) * sg(G(n, 0)) for n in 0..{size}), sum(euclid(n, 12) + len(digits(n)) for n in 0..{size}))",
+            pick(random, &binders),
+            size = random.u8(25..46)
+        )
+    });
+}
+
+#[test]
+fn guards_that_test_a_bit() {
+    agree(60, plain, &["native code"], |random| {
+        let bit = pick(random, &["m >> i & 1", "1 & m >> i", "(m >> i) % 2", "m & 1 << i", "2 ** i & m", "m >> i & 3"]);
+        let (test, more) =
+            (pick(random, &["== 0", "!= 0", "> 0", "== 1", "!= 1"]), pick(random, &["", "and i != 2", "or i == 1"]));
+        let range = pick(random, &["0..6", "1..<left", "left..5", "57..62", "60..63", "left - 2..4"]);
+        format!(
+            "game G(m: int, left) {{ move flip(i in {range}) if {bit} {test} {more} if left > 0 -> G(m ^ 1 << i % 7, left - 1) }}
+             print([sg(G(m, 4)) for m in [0, 5, 127, -3, 2 ** 60 + 44]])"
+        )
+    });
+}
