@@ -10,8 +10,10 @@ mod family;
 mod hashed;
 mod keys;
 mod machine;
+mod outcomes;
 mod prefetch;
 mod question;
+pub mod remoteness;
 mod rest;
 mod retrograde;
 mod study;
@@ -45,6 +47,8 @@ pub enum Goal {
     Value { misere: bool },
     /// The outcome of a lone part of a game that never splits.
     Outcome { misere: bool },
+    /// The same with its remoteness; see `remoteness`.
+    Remoteness { misere: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +89,13 @@ impl Goal {
     }
 
     #[inline(always)]
+    fn is_remoteness(self) -> bool {
+        matches!(self, Goal::Remoteness { .. })
+    }
+
+    #[inline(always)]
     fn is_misere(self) -> bool {
-        let (Goal::Value { misere } | Goal::Outcome { misere }) = self;
+        let (Goal::Value { misere } | Goal::Outcome { misere } | Goal::Remoteness { misere }) = self;
         misere
     }
 
@@ -108,7 +117,7 @@ impl Goal {
     }
 
     fn slot(self) -> usize {
-        2 * usize::from(self.is_value()) + usize::from(self.is_misere())
+        2 * usize::from(self.is_value()) + 4 * usize::from(self.is_remoteness()) + usize::from(self.is_misere())
     }
 }
 
@@ -161,7 +170,7 @@ pub struct Native {
     studies: Vec<Study>,
     places: FxHashMap<(Rc<Instance>, Goal), usize>,
     /// For each goal, the instance that `solve_quickly` serves, and its study.
-    favoured: [Option<(Rc<Instance>, usize)>; 4],
+    favoured: [Option<(Rc<Instance>, usize)>; 6],
 }
 
 impl Native {
@@ -235,8 +244,11 @@ impl Native {
 
     pub fn work(&self) -> impl Iterator<Item = Work> {
         self.studies.iter().map(|study| {
-            let mut methods =
-                vec![if study.goal.is_value() { "values by native code" } else { "outcomes by native code" }];
+            let mut methods = vec![match study.goal {
+                Goal::Value { .. } => "values by native code",
+                Goal::Outcome { .. } => "outcomes by native code",
+                Goal::Remoteness { .. } => "remoteness by native code",
+            }];
             let states = match &study.store {
                 Store::Dense(dense) => {
                     methods.extend(["dense table"].into_iter().chain(dense.methods()));

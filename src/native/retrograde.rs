@@ -1,113 +1,15 @@
 //! Outcomes in a graph with cycles: lists all that a position reaches and is not yet settled, then labels it backwards.
 
+use std::collections::BTreeMap;
+
 use super::compile::Code;
-use super::dense::Dense;
-use super::hashed::{self, Hashed, Table, load_key};
-use super::keys::WIDE_ENTRY;
-use super::machine::{Halt, LAST_PART, Machine, NO_PART, Status};
-use super::{Goal, Verdict, outcome_code};
+use super::machine::{Halt, Machine, NO_PART, Status};
+use super::outcomes::Outcomes;
+use super::{Goal, Verdict, outcome_code, remoteness};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::native::prefetch::prefetch;
 use crate::value::Outcome;
-
-/// A table of outcomes, with numbers for the positions that are being labelled.
-pub trait Outcomes {
-    fn words(&self) -> usize;
-    fn load(&self, key: &[u64], machine: &mut Machine);
-    fn prefetch(&self, key: &[u64]);
-    fn get(&self, key: &[u64]) -> Option<Verdict>;
-    fn set(&mut self, key: &[u64], code: u32, budget: &Budget) -> Result<()>;
-    /// The position's number, which is `next` if it had none. Numbers start at 1.
-    fn number(&mut self, key: &[u64], next: u32, budget: &Budget) -> Result<u32>;
-}
-
-/// The numbers are by index. They can be kept for the next labelling, which only asks about other positions.
-pub struct DenseOutcomes<'a>(pub &'a mut Dense, pub &'a mut Vec<u32>);
-
-impl Outcomes for DenseOutcomes<'_> {
-    fn words(&self) -> usize {
-        1
-    }
-
-    fn load(&self, key: &[u64], machine: &mut Machine) {
-        self.0.shape.write_fields(key[0] as u32, &mut machine.exchange);
-    }
-
-    #[inline]
-    fn prefetch(&self, key: &[u64]) {
-        self.0.prefetch(key[0] as u32 as usize);
-        prefetch(self.1, key[0] as u32 as usize);
-    }
-
-    #[inline]
-    fn get(&self, key: &[u64]) -> Option<Verdict> {
-        self.0.get((key[0] & !LAST_PART) as usize)
-    }
-
-    fn set(&mut self, key: &[u64], code: u32, _: &Budget) -> Result<()> {
-        self.0.set_outcome((key[0] & !LAST_PART) as usize, code);
-        Ok(())
-    }
-
-    fn number(&mut self, key: &[u64], next: u32, _: &Budget) -> Result<u32> {
-        let number = &mut self.1[(key[0] & !LAST_PART) as usize];
-        if *number == 0 {
-            *number = next;
-        }
-        Ok(*number)
-    }
-}
-
-pub struct HashedOutcomes<'a> {
-    hashed: &'a mut Hashed,
-    /// Its keys have one more word, so that the entries are wide whatever the layout.
-    numbers: Table,
-    padded: Vec<u64>,
-}
-
-impl HashedOutcomes<'_> {
-    pub fn new(hashed: &mut Hashed) -> HashedOutcomes<'_> {
-        let words = hashed.layout.words + 1;
-        HashedOutcomes { hashed, numbers: Table::new(words, WIDE_ENTRY), padded: vec![0; words] }
-    }
-}
-
-impl Outcomes for HashedOutcomes<'_> {
-    fn words(&self) -> usize {
-        self.hashed.layout.words
-    }
-
-    fn load(&self, key: &[u64], machine: &mut Machine) {
-        load_key(machine, key);
-    }
-
-    fn prefetch(&self, key: &[u64]) {
-        self.hashed.table.prefetch::<0>(key);
-    }
-
-    fn get(&self, key: &[u64]) -> Option<Verdict> {
-        hashed::verdict_of(self.hashed.table.get::<0>(key))
-    }
-
-    fn set(&mut self, key: &[u64], code: u32, budget: &Budget) -> Result<()> {
-        self.hashed.table.reserve::<0>(budget)?;
-        self.hashed.table.set::<0>(key, hashed::entry_of(Verdict::Value(code)));
-        Ok(())
-    }
-
-    fn number(&mut self, key: &[u64], next: u32, budget: &Budget) -> Result<u32> {
-        self.padded[..key.len()].copy_from_slice(key);
-        self.padded[key.len() - 1] &= !LAST_PART;
-        let number = self.numbers.get::<0>(&self.padded);
-        if number != 0 {
-            return Ok(number);
-        }
-        self.numbers.reserve::<0>(budget)?;
-        self.numbers.set::<0>(&self.padded, next);
-        Ok(next)
-    }
-}
 
 /// So many positions' moves are listed before any is looked up, so that the lookups wait for memory together.
 const BATCH: usize = 32;
@@ -131,6 +33,8 @@ struct Graph {
     edges: Vec<(u32, u32)>,
     /// The labelled nodes, in the order in which their predecessors are visited.
     queue: Vec<u32>,
+    /// Where the remoteness is wanted, the merit of each node's best option among those that are labelled.
+    merits: Vec<u32>,
 }
 
 /// Settles `root`, and all that it needs.
@@ -146,7 +50,13 @@ pub unsafe fn label(
 ) -> Result<(), Halt> {
     let (words, world) = (table.words(), machine.rules.world.clone());
     let unused = Node { first_edge: 0, open_moves: IS_N };
-    let mut graph = Graph { keys: [root, root].concat(), nodes: vec![unused], edges: vec![(0, 0)], queue: Vec::new() };
+    let mut graph = Graph {
+        keys: [root, root].concat(),
+        nodes: vec![unused],
+        edges: vec![(0, 0)],
+        queue: Vec::new(),
+        merits: vec![0],
+    };
     table.number(root, 1, &world.budget)?;
     let (mut batch, mut options) = (Vec::new(), Vec::new());
     while graph.nodes.len() * words < graph.keys.len() {
@@ -168,6 +78,11 @@ pub unsafe fn label(
         }
     }
     graph.link(&world.budget)?;
+    if goal.is_remoteness() {
+        let values = graph.propagate_in_order(&world.budget)?;
+        let mut settled = graph.keys.chunks_exact(words).zip(values).skip(1);
+        return Ok(settled.try_for_each(|(key, value)| table.set(key, value, &world.budget))?);
+    }
     graph.propagate(&world.budget)?;
     for (key, node) in graph.keys.chunks_exact(words).zip(graph.nodes).skip(1) {
         let outcome = match node.open_moves {
@@ -192,13 +107,18 @@ impl Graph {
         budget: &Budget,
     ) -> Result<(), Halt> {
         let (words, node) = (table.words(), self.nodes.len() as u32);
-        let outcome = |verdict: Option<Verdict>| Some(Outcome::ALL[verdict?.value()? as usize]);
+        let outcome = |verdict: Option<Verdict>| Some(remoteness::split(verdict?.value()?).0);
+        let mut merit = 0;
         let mut open_moves = match outcome(verdict) {
             Some(Outcome::N) => IS_N,
             known => u32::from(known == Some(Outcome::D)),
         };
         for key in options.chunks_exact(words) {
-            match outcome(if key[words - 1] & NO_PART == 0 { table.get(key) } else { Some(goal.stuck()) }) {
+            let known = if key[words - 1] & NO_PART == 0 { table.get(key) } else { Some(goal.stuck()) };
+            merit = merit.max(known.and_then(Verdict::value).map_or(0, remoteness::merit));
+            match outcome(known) {
+                // A move that is not settled may win sooner.
+                Some(Outcome::P) if goal.is_remoteness() => open_moves += 1,
                 Some(Outcome::P) => {
                     open_moves = IS_N;
                     break;
@@ -220,7 +140,9 @@ impl Graph {
             }
         }
         self.nodes.push(Node { first_edge: 0, open_moves });
-        if matches!(open_moves, IS_P | IS_N) {
+        if goal.is_remoteness() {
+            self.merits.push(merit as u32);
+        } else if matches!(open_moves, IS_P | IS_N) {
             self.queue.push(node);
         }
         Ok(())
@@ -232,6 +154,48 @@ impl Graph {
             *target = std::mem::replace(&mut self.nodes[*target as usize].first_edge, edge);
         }
         Ok(())
+    }
+
+    /// Labels the nodes nearest the end first, and gives their values as in `remoteness`.
+    fn propagate_in_order(&mut self, budget: &Budget) -> Result<Vec<u32>, Halt> {
+        let drawn = remoteness::join(Outcome::D, 0);
+        let (mut values, mut due) = (vec![drawn; self.nodes.len()], BTreeMap::<u32, Vec<u32>>::new());
+        for (number, (node, &merit)) in (0..).zip(self.nodes.iter().zip(&self.merits)).skip(1) {
+            let value = match (merit, node.open_moves) {
+                (_, IS_N) => remoteness::join(Outcome::N, 0),
+                (0, _) => remoteness::join(Outcome::P, 0),
+                _ => remoteness::of_merit(merit.into()),
+            };
+            if node.open_moves == IS_P || remoteness::split(value).0 == Outcome::N {
+                due.entry(value).or_default().push(number);
+            }
+        }
+        while let Some((value, numbers)) = due.pop_first() {
+            let (outcome, distance) = remoteness::split(value);
+            if distance + 1 >= remoteness::FURTHEST {
+                return Err(Halt::Decline("its games are too long"));
+            }
+            for number in numbers {
+                if values[number as usize] != drawn {
+                    continue;
+                }
+                values[number as usize] = value;
+                let mut edge = self.nodes[number as usize].first_edge;
+                while edge != 0 {
+                    budget.spend(1)?;
+                    let from;
+                    (from, edge) = self.edges[edge as usize];
+                    let (node, best) = (&mut self.nodes[from as usize], &mut self.merits[from as usize]);
+                    let merit = remoteness::merit(value) as u32;
+                    node.open_moves -= u32::from(outcome == Outcome::N);
+                    if node.open_moves == 0 || (outcome == Outcome::P && merit > *best) {
+                        due.entry(remoteness::of_merit(merit.max(*best).into())).or_default().push(from);
+                    }
+                    *best = merit.max(*best);
+                }
+            }
+        }
+        Ok(values)
     }
 
     /// Goes through the edges into the labelled nodes a wave at a time, one edge of each, so that no step of a wave

@@ -8,7 +8,8 @@ use super::family::Family;
 use super::hashed::{self, Hashed, Method};
 use super::keys::{Layout, NARROW_ENTRY, WIDE_ENTRY, push_leaf_types};
 use super::machine::{Halt, MAX_DIMENSIONS, Machine};
-use super::retrograde::{self, DenseOutcomes, HashedOutcomes};
+use super::outcomes::{DenseOutcomes, HashedOutcomes};
+use super::retrograde;
 use super::words::{Frame, Masks, Pool, Unfit};
 use super::{Goal, Library, Verdict};
 use crate::error::Result;
@@ -43,6 +44,7 @@ pub struct Study {
     /// Whether the `param`s are compiled in.
     specialised: bool,
     masks: Masks,
+    failed_frames: Vec<Frame>,
     /// The least that a hash table's entries need.
     entry_bits: u32,
     /// What the code reads the `param`s from otherwise.
@@ -77,7 +79,8 @@ impl Study {
             },
             family,
             masks: Masks { ints: true, boards: Some(Frame::SQUARE) },
-            entry_bits: NARROW_ENTRY,
+            entry_bits: if goal.is_remoteness() { WIDE_ENTRY } else { NARROW_ENTRY },
+            failed_frames: Vec::new(),
             params: Pool::default(),
             code: None,
             numbers: Vec::new(),
@@ -143,7 +146,8 @@ impl Study {
                     self.change_masks(Masks { ints: false, ..self.masks })
                 }
                 Err(Halt::Unfit(Unfit::Board)) if self.masks.boards.is_some() => {
-                    let frame = self.frame_for(fields).filter(|&frame| Some(frame) != self.masks.boards);
+                    self.failed_frames.extend(self.masks.boards);
+                    let frame = self.frames_for(fields).find(|frame| !self.failed_frames.contains(frame));
                     self.change_masks(Masks { boards: frame, ..self.masks });
                 }
                 Err(Halt::Decline(reason)) => self.replace_store(Store::Declined(reason)),
@@ -163,8 +167,8 @@ impl Study {
         self.replace_store(Store::Undecided);
     }
 
-    /// A frame that holds the boards in the fields.
-    fn frame_for(&self, fields: &[Value]) -> Option<Frame> {
+    /// Frames that hold the boards in the fields.
+    fn frames_for(&self, fields: &[Value]) -> impl Iterator<Item = Frame> {
         fn extend(value: &Value, ty: &Type, size: &mut [i64; 2]) {
             match ty {
                 _ if *ty == Type::board() => {
@@ -305,6 +309,7 @@ impl Study {
         let words = self.words_of(fields, &mut pool)?;
         self.family.types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
         if matches!(self.store, Store::Undecided)
+            && !self.goal.is_remoteness()
             && let Some(Coordinates { ints, lengths }) = Coordinates::of(fields, &self.family.types, MAX_DIMENSIONS)
             && (lengths.is_empty() || (1..=MAX_DIMENSIONS_WITH_LISTS).contains(&ints.len()))
         {

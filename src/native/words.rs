@@ -22,13 +22,18 @@ pub struct Frame {
 impl Frame {
     pub const SQUARE: Frame = Frame { rows: 8, columns: 8 };
 
-    pub fn around(rows: i64, columns: i64) -> Option<Frame> {
-        match (rows, columns) {
-            (..=8, ..=8) => Some(Frame::SQUARE),
-            _ if rows.saturating_mul(columns) > 64 => None,
-            _ if rows <= columns => Some(Frame { rows, columns: 64 / rows }),
-            _ => Some(Frame { rows: 64 / columns, columns }),
-        }
+    /// Those that hold such a rectangle, the likeliest first. The later ones have a margin, for pieces that stick out.
+    pub fn around(rows: i64, columns: i64) -> impl Iterator<Item = Frame> {
+        let holding = move |margin: i64| {
+            let [rows, columns] = [rows, columns].map(|side| side.saturating_add(margin));
+            let frame = if rows <= columns {
+                Frame { rows, columns: 64 / rows }
+            } else {
+                Frame { rows: 64 / columns, columns }
+            };
+            (rows.saturating_mul(columns) <= 64).then_some(frame)
+        };
+        (rows.max(columns) <= 8).then_some(Frame::SQUARE).into_iter().chain((0..3).filter_map(holding))
     }
 }
 

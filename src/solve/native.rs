@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use super::graph::Label;
 use super::{Mode, Solver, Worth};
 use crate::error::Result;
 use crate::ir::{Ending, Query};
-use crate::native::{Asked, Goal, Verdict};
+use crate::native::{Asked, Goal, Verdict, remoteness};
 use crate::source::SourceId;
 use crate::value::{Instance, Outcome, Part, Value};
 
@@ -36,6 +37,15 @@ impl Solver {
             return Ok(None);
         }
         Ok(self.native_verdict(part, Goal::Value { misere: true })?.and_then(Verdict::value).map(i64::from))
+    }
+
+    pub(super) fn native_label(&mut self, parts: &[Part], misere: bool) -> Result<Option<Label>> {
+        let [part] = parts else { return Ok(None) };
+        if self.mode == Mode::Plain || self.reach(part.game()).splits || self.ending(parts)?.is_some() {
+            return Ok(None);
+        }
+        let found = self.native_verdict(part, Goal::Remoteness { misere })?.and_then(Verdict::value);
+        Ok(found.map(remoteness::split).map(|(outcome, remoteness)| Label { outcome, remoteness }))
     }
 
     fn native_verdict(&mut self, part: &Part, goal: Goal) -> Result<Option<Verdict>> {

@@ -81,6 +81,9 @@ impl Solver {
     /// None for a draw.
     pub fn remoteness(&mut self, position: &Position) -> Result<Option<u64>> {
         let label = self.watched(position, |this| {
+            if let Some(label) = this.native_label(&position.parts, position.is_misere())? {
+                return Ok(label);
+            }
             let node = this.known.space.node(&position.parts)?;
             this.known.space.label(node, position.is_misere())
         })?;

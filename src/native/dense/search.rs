@@ -201,7 +201,7 @@ impl<'a, T: Cell> Search<'a, T> {
                 T::of_value(value).map(Some).ok_or(Halt::Overflow)
             }
             _ if drawn => outcome(Outcome::D),
-            Goal::Outcome { .. } => outcome(Outcome::P),
+            _ => outcome(Outcome::P),
         }
     }
 

@@ -4,7 +4,7 @@ use super::partner;
 use super::{Table, entry, entry_of, first_option, load_key, parts, verdict_of};
 use crate::native::compile::Code;
 use crate::native::machine::{Halt, LAST_PART, Machine, Status};
-use crate::native::{Goal, Verdict, outcome_code};
+use crate::native::{Goal, Verdict, outcome_code, remoteness};
 use crate::value::Outcome;
 
 /// How many positions one query settles before its values are judged. The tests need it to happen in small games.
@@ -18,7 +18,8 @@ struct Frame {
     /// Where its key is on the stack. Its options that were not settled at first follow.
     key: usize,
     next_option: usize,
-    /// The values below 64 that its options have, as bits. The others are on a stack of their own.
+    /// The values below 64 that its options have, as bits. The others are on a stack of their own. For a remoteness,
+    /// the merit of the best option.
     small: u64,
     first_large: usize,
     /// Whether its one option is what `same as` makes of it.
@@ -72,6 +73,7 @@ impl Frame {
     fn add(&mut self, option: Verdict, goal: Goal, large: &mut Vec<u32>) {
         match option {
             _ if self.is_alias => self.verdict = Some(option),
+            Verdict::Value(value) if goal.is_remoteness() => self.small = self.small.max(remoteness::merit(value)),
             Verdict::Value(0) if !goal.is_value() => self.verdict = Some(Verdict::Value(outcome_code(Outcome::N))),
             Verdict::Value(value @ ..64) => self.small |= 1 << value,
             Verdict::Value(value) => large.push(value),
@@ -84,6 +86,7 @@ impl Frame {
     fn conclude(&self, goal: Goal, large: &mut [u32]) -> Verdict {
         self.verdict.unwrap_or_else(|| match goal {
             _ if self.small == 0 && large.len() == self.first_large => goal.stuck(),
+            Goal::Remoteness { .. } => Verdict::Value(remoteness::of_merit(self.small)),
             Goal::Value { .. } if self.small == u64::MAX => {
                 large[self.first_large..].sort_unstable();
                 Verdict::Value(large[self.first_large..].iter().fold(64, |mex, &value| mex + u32::from(value == mex)))
@@ -172,7 +175,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 continue;
             }
             let entry = entry_of(frame.conclude(self.goal, &mut self.large));
-            if entry > table.largest_entry() {
+            if entry > table.largest_entry().min(8 * remoteness::FURTHEST) {
                 return Err(Halt::Overflow);
             }
             self.added += usize::from(table.put::<W>(&self.stack[frame.key..], entry, self.role != Role::Alone));

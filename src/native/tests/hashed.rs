@@ -30,6 +30,19 @@ fn one_value_at_a_time() {
 }
 
 #[test]
+fn pieces_that_stick_out_of_the_board() {
+    agree(6, plain, &["hash table"], |random| {
+        let (rows, columns) = [(1, 8), (8, 1), (1, 13), (2, 5)][random.usize(..4)];
+        format!(
+            "let pieces = [{{(r, c), (r + dr, c + dc)}} for (r, c) in grid({rows}, {columns}) for (dr, dc) in [(0, 1), (1, 0), (0, {})]]
+             game G(free: board) {{ move place(piece in pieces) if piece <= free -> G(free - piece) }}
+             print(sg(G(grid({rows}, {columns}))))",
+            random.i8(-1..3)
+        )
+    });
+}
+
+#[test]
 fn two_cores_share_a_search() {
     agree(24, interpreted, &["two cores"], |random| {
         // A value above 24 makes the search take every mex.
