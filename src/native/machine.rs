@@ -1,6 +1,7 @@
 //! The memory that compiled code works in, and the way it is called.
 
 use super::compile::Code;
+use super::filter::Aligned;
 use super::keys::Interner;
 use super::words::{Pool, Unfit};
 use crate::budget::Budget;
@@ -126,6 +127,26 @@ pub struct Run {
     pub lines: [[i64; 2]; 2],
 }
 
+/// What the search tells one place in the code that makes runs.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Advice {
+    /// The longest run of one part, and of two, that the code folds by itself.
+    pub longest_folded: [i64; 2],
+    /// The run in which a P was last found.
+    pub last_win: Win,
+}
+
+/// A run with this step reaches a P if it has this first index or this last one, and at least so many moves.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Win {
+    pub ends: [i64; 2],
+    pub step: i64,
+    /// 0 stands for no such run.
+    pub least_count: i64,
+}
+
 /// What compiled code reads and writes. Addresses are kept as ints.
 #[derive(Default)]
 #[repr(C)]
@@ -153,8 +174,7 @@ pub struct Registers {
     pub seen: i64,
     pub stamp: i64,
     pub met: i64,
-    /// For each site, the longest run of one part, and of two, that the code folds by itself.
-    pub longest_folded: [[i64; 2]; SITES],
+    pub advice: [Advice; SITES],
     /// See `compile::rows`.
     pub row_left: i64,
     pub settled_in_rows: i64,
@@ -181,6 +201,7 @@ pub struct Machine {
     /// For the results of calls. It is cleared for each position.
     pub pool: Pool,
     pub spare_words: Vec<i64>,
+    pub columns: Vec<Aligned>,
     pub error: Option<Error>,
     /// The fields of the first few positions in which an ending held.
     pub ended: Vec<Vec<Value>>,
@@ -219,6 +240,7 @@ impl Machine {
             interner: Interner::default(),
             pool: Pool::default(),
             spare_words: Vec::new(),
+            columns: Vec::new(),
             error: None,
             ended: Vec::new(),
             endings_met: 0,
@@ -331,11 +353,11 @@ impl Machine {
         &self.list[..(self.registers.listed - self.registers.list[0]) as usize / 8]
     }
 
-    /// What a fold has left to the search: indexes and runs. With them come `longest_folded` and the budget.
+    /// What a fold has left to the search: indexes and runs. With them come the advice and the budget.
     #[inline]
-    pub fn leftovers(&mut self) -> (&[u64], &[Run], &mut [[i64; 2]; SITES], &Budget) {
-        let Registers { list, listed, runs, runs_made, longest_folded, .. } = &mut self.registers;
+    pub fn leftovers(&mut self) -> (&[u64], &[Run], &mut [Advice; SITES], &Budget) {
+        let Registers { list, listed, runs, runs_made, advice, .. } = &mut self.registers;
         let (listed, runs) = ((*listed - list[0]) as usize / 8, (*runs_made - runs[0]) as usize / size_of::<Run>());
-        (&self.list[..listed], &self.runs[..runs], longest_folded, &self.rules.world.budget)
+        (&self.list[..listed], &self.runs[..runs], advice, &self.rules.world.budget)
     }
 }

@@ -7,6 +7,7 @@ mod compile;
 mod coordinates;
 mod dense;
 mod family;
+mod filter;
 mod hashed;
 mod keys;
 mod machine;
@@ -261,6 +262,7 @@ impl Native {
                 _ => 0,
             };
             methods.extend((study.method == hashed::Method::Probe).then_some("one value at a time"));
+            methods.extend((!study.machine.columns.is_empty()).then_some("guards in batches"));
             methods.extend(study.machine.had_partner.then_some("two cores"));
             methods.extend(study.has_cycles.then_some("backward labelling"));
             let method = match study.store {

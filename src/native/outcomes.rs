@@ -44,7 +44,7 @@ impl Outcomes for DenseOutcomes<'_> {
     }
 
     fn set(&mut self, key: &[u64], code: u32, _: &Budget) -> Result<()> {
-        self.0.set_outcome((key[0] & !LAST_PART) as usize, code);
+        self.0.set((key[0] & !LAST_PART) as usize, code);
         Ok(())
     }
 

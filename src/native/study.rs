@@ -111,6 +111,7 @@ impl Study {
         if !self.largest.iter().eq(largest) {
             self.largest = largest.to_vec();
         }
+        dense.expect(largest);
         match (&self.code, dense.shape.index(row.0)) {
             // SAFETY: `self.code` is dropped whenever the store changes.
             (Some(code), Some(_)) => unsafe { dense.values_after(row, self.goal, code, &mut self.machine, values) }
@@ -127,6 +128,10 @@ impl Study {
                 Ok(Some(verdict)) => return Ok(Some(verdict)),
                 Ok(None) => self.make_room(fields),
                 Err(Halt::Cycle) if !self.goal.is_value() => {
+                    // Only a hash table is searched for a remoteness, but a dense one is labelled faster.
+                    if self.goal.is_remoteness() && !self.has_cycles {
+                        self.replace_store(Store::Undecided);
+                    }
                     (cyclic, self.has_cycles) = (true, true);
                     Ok(())
                 }
@@ -227,6 +232,7 @@ impl Study {
         if known.is_some() {
             return Ok(known);
         }
+        let cyclic = cyclic || (self.goal.is_remoteness() && matches!(self.store, Store::Dense(_)));
         let code = match &self.code {
             _ if cyclic => self.compiled(library, true)?,
             Some(code) => code.clone(),
@@ -309,11 +315,12 @@ impl Study {
         let words = self.words_of(fields, &mut pool)?;
         self.family.types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
         if matches!(self.store, Store::Undecided)
-            && !self.goal.is_remoteness()
+            && (self.has_cycles || !self.goal.is_remoteness())
             && let Some(Coordinates { ints, lengths }) = Coordinates::of(fields, &self.family.types, MAX_DIMENSIONS)
             && (lengths.is_empty() || (1..=MAX_DIMENSIONS_WITH_LISTS).contains(&ints.len()))
         {
-            (self.store, self.lengths) = (Store::Dense(Dense::new(ints.len())), lengths);
+            let dense = if self.goal.is_remoteness() { Dense::wide(ints.len()) } else { Dense::new(ints.len()) };
+            (self.store, self.lengths) = (Store::Dense(dense), lengths);
         }
         let trusted = if self.uses_bits() { TRUSTED_VOLUME_OF_BITS } else { TRUSTED_VOLUME };
         if let (Some(ints), Store::Dense(dense)) = (self.coordinates(fields), &mut self.store) {

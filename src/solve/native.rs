@@ -73,6 +73,7 @@ impl Solver {
             Query::Wins | Query::Outcome if !reach.splits => Some(Goal::Outcome { misere }),
             Query::Wins | Query::Outcome | Query::Sg => (!misere).then_some(Goal::Value { misere }),
             Query::MisereSg if !reach.splits && !reach.has_ending => Some(Goal::Value { misere: true }),
+            Query::Remoteness if !reach.splits => Some(Goal::Remoteness { misere }),
             _ => None,
         }
     }
@@ -87,7 +88,12 @@ impl Solver {
     ) -> Result<Option<i64>> {
         let Some(goal) = self.quick_goal(query, instance, misere) else { return Ok(None) };
         let verdict = self.known.native.solve_quickly(instance, goal, place).inspect_err(|_| self.release_memory())?;
-        Ok(verdict.and_then(Verdict::value).map(|value| coded(query, goal, value.into())))
+        Ok(verdict.and_then(Verdict::value).and_then(|value| match goal {
+            Goal::Remoteness { .. } => {
+                Some(remoteness::split(value)).filter(|own| own.0 != Outcome::D).map(|own| own.1.into())
+            }
+            _ => Some(coded(query, goal, value.into())),
+        }))
     }
 
     pub(super) fn native_answers_after(
@@ -96,7 +102,8 @@ impl Solver {
         row: [&[i64]; 2],
         answers: &mut [i64],
     ) -> Result<usize> {
-        let Some(goal) = self.quick_goal(asked.query, &asked.instance, asked.misere) else { return Ok(0) };
+        let goal = self.quick_goal(asked.query, &asked.instance, asked.misere);
+        let Some(goal @ (Goal::Value { .. } | Goal::Outcome { .. })) = goal else { return Ok(0) };
         let count = self.known.native.values_after(asked, goal, row, answers).inspect_err(|_| self.release_memory())?;
         answers[..count].iter_mut().for_each(|answer| *answer = coded(asked.query, goal, *answer));
         Ok(count)

@@ -217,7 +217,7 @@ impl<'a> Compiler<'a> {
         is_fixed && self.expr(source).is_ok_and(|val| self.unrolled_length(&val).is_some_and(|length| length > 0))
     }
 
-    fn moves(&mut self, clauses: &[&Clause], target: &Expr, next: Block) -> Emit<()> {
+    pub fn moves(&mut self, clauses: &[&Clause], target: &Expr, next: Block) -> Emit<()> {
         let [clause, rest @ ..] = clauses else { return self.option(target) };
         let Clause::For(pattern, source) = clause else {
             self.guard_or_let(clause, next)?;
@@ -250,6 +250,12 @@ impl<'a> Compiler<'a> {
             return Err(Refusal::NotLinear);
         }
         let chosen = self.chosen_bits(pattern, &source, rest)?;
+        if let (Pattern::Local(binder), Val::Range(first, last), None) = (pattern, &source, &chosen)
+            && self.unrolled_length(&source).is_none()
+            && self.filtered(*binder, (*first, *last), rest, target)?
+        {
+            return Ok(());
+        }
         self.each_item(chosen.as_ref().unwrap_or(&source), &mut |this, item, next| {
             this.bind(pattern, if chosen.is_some() { Val::Int(item.int().within(source.ints())) } else { item })?;
             this.moves(rest, target, next)

@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn each_bit(&mut self, set: &Val, body: Body<'_, 'a, Val>) -> Emit<()> {
+    fn each_bit(&mut self, set: &Val, body: Body<'_, 'a, Val>) -> Emit<()> {
         let (top, next, done) = (self.block(), self.block(), self.block());
         let (bits, steps) = (self.exact_mask(set)?, self.word(32));
         self.spend(steps)?;

@@ -9,6 +9,7 @@ mod builtins;
 mod compare;
 mod emitter;
 mod exprs;
+mod filters;
 mod functions;
 mod game;
 mod ints;

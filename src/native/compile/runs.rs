@@ -17,7 +17,7 @@ use super::values::Val;
 use super::{Compiler, Emit, Refusal, Sink, Task};
 use crate::ir::{Clause, CompareOp, Expr, IntOp, Slot};
 use crate::native::dense::entry;
-use crate::native::machine::{Run, SITES, Status};
+use crate::native::machine::{Advice, Run, SITES, Status, Win};
 
 /// Of one rule, counting those of its unrolled copies.
 const MAX_PIECES: usize = 64;
@@ -90,9 +90,11 @@ impl Compiler<'_> {
         }
         let (site, long, done) = (self.sites % SITES, self.block(), self.block());
         self.sites += 1;
-        let longest = self.setting(register!(longest_folded) + 8 * (2 * site + steps.len() - 1));
+        let advice = register!(advice) + site * size_of::<Advice>();
+        let longest = self.setting(advice + offset_of!(Advice, longest_folded) + 8 * (steps.len() - 1));
         let longest = Int::new(longest, Bounds(1, 1 << 22));
         if self.plan.sink == Sink::Wins {
+            self.win_again(advice + offset_of!(Advice, last_win), steps[0], count);
             let looked_at = self.min(count, longest);
             let unsure = self.look_for_p(steps[0], looked_at)?;
             self.jump_if(unsure, long);
@@ -190,6 +192,23 @@ impl Compiler<'_> {
             *first = self.ins().iadd(*first, passed);
         }
         Ok(Int::new(left, Bounds(0, count.high)))
+    }
+
+    /// Leaves if the run holds the P that the `Win` at this offset tells of.
+    fn win_again(&mut self, win: usize, [first, step]: Steps, count: Int) {
+        let (other, winning) = (self.block(), self.exit_block(Status::Winning));
+        let [known_first, known_last, known_step, least] =
+            [offset_of!(Win, ends), offset_of!(Win, ends) + 8, offset_of!(Win, step), offset_of!(Win, least_count)]
+                .map(|offset| self.setting(win + offset));
+        let [gap, least_gap] = [count.word, least].map(|count| self.ins().iadd_imm_s(count, -1));
+        let span = self.ins().imul(gap, step);
+        let (last, is_on_line) = (self.ins().iadd(first, span), self.block());
+        self.jump_when(first, IntCC::Equal, known_first, is_on_line);
+        self.jump_when(last, IntCC::NotEqual, known_last, other);
+        self.fall_into(is_on_line);
+        self.jump_when(step, IntCC::NotEqual, known_step, other);
+        self.jump_when(gap, IntCC::UnsignedGreaterThanOrEqual, least_gap, winning);
+        self.fall_into(other);
     }
 
     /// Gives a word that is set unless every target is an N.

@@ -11,7 +11,7 @@ use super::tally::Tally;
 use super::{Cell, entry};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::machine::{Run, SITES};
+use crate::native::machine::{Advice, Run, SITES, Win};
 
 /// The longest runs of one part and of two that cost less to scan than to hand over; and the same where a P is sought.
 const SHORT_RUNS: [i64; 2] = if cfg!(test) { [6, 6] } else { [48, 40] };
@@ -25,6 +25,8 @@ const SITE_BYTES: usize = 6 << 20;
 struct Site {
     /// Whether lines are kept under their first entry, or else their last.
     keeps_first: bool,
+    /// The share of the entries that had to be looked at in the last trial of the other end.
+    other_share: Option<f64>,
     prefixes: Prefixes,
     bits: Vec<u64>,
     /// In this trial: the entries looked at, those that did not have to be, and the longest run.
@@ -45,8 +47,7 @@ pub struct Fold<'a, T> {
     pub cells: &'a [T],
     pub filled: u64,
     pub waiting: Waiting<'a>,
-    /// The register of that name.
-    pub longest_folded: &'a mut [[i64; 2]; SITES],
+    pub advice: &'a mut [Advice; SITES],
     pub budget: &'a Budget,
 }
 
@@ -67,7 +68,7 @@ impl Site {
         self.saved += saved as u64;
         self.longest = self.longest.max(run.count as usize);
         if self.scanned > self.reviewed + FIRST_TRIAL {
-            self.review(fold.filled, size_of_val(fold.cells), &mut fold.longest_folded[run.site as usize][0]);
+            self.review(fold.filled, size_of_val(fold.cells), &mut fold.advice[run.site as usize].longest_folded[0]);
         }
         fold.budget.spend(1 + scanned as u64 / 16)
     }
@@ -80,14 +81,16 @@ impl Site {
         if self.scanned < 3 * filled && !too_large {
             return;
         }
-        if self.saved < self.scanned || too_large {
+        let share = self.scanned as f64 / (self.scanned + self.saved) as f64;
+        let turns = self.other_share.map_or(share > 0.03, |other| other < 0.75 * share);
+        if turns || too_large {
             self.forget();
         }
-        if self.saved < self.scanned {
-            if self.keeps_first {
-                *longest_folded = (2 * self.longest).min(LONGEST_FOLDED) as i64;
-            }
-            self.keeps_first = !self.keeps_first;
+        if self.other_share.is_some_and(|other| other.min(share) > 0.5) {
+            *longest_folded = (2 * self.longest).min(LONGEST_FOLDED) as i64;
+            self.other_share = None;
+        } else if turns {
+            (self.keeps_first, self.other_share) = (!self.keeps_first, Some(share));
         }
         (self.scanned, self.saved, self.reviewed, self.longest) = (0, 0, 0, 0);
     }
@@ -151,10 +154,12 @@ impl Lines {
 
     /// Call before the code first runs, and now and then after.
     #[inline]
-    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, longest_folded: &mut [[i64; 2]; SITES]) {
+    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, advice: &mut [Advice; SITES]) {
         if filled >= self.next_trial {
             self.next_trial = (16 * filled).max(FIRST_TRIAL);
-            longest_folded.fill(if seeks_p { SHORT_RUNS_TO_P } else { SHORT_RUNS });
+            let longest_folded = if seeks_p { SHORT_RUNS_TO_P } else { SHORT_RUNS };
+            advice.fill(Advice { longest_folded, last_win: Win::default() });
+            self.sites.iter_mut().for_each(|site| site.other_share = None);
         }
     }
 
@@ -206,7 +211,7 @@ impl Lines {
         // The code does not know of the half that repeats.
         site.scalar_pairs += if count == a.count { count as i64 } else { 0 };
         if site.scalar_pairs > FIRST_TRIAL as i64 {
-            (site.scalar_pairs, fold.longest_folded[run.site as usize][1]) =
+            (site.scalar_pairs, fold.advice[run.site as usize].longest_folded[1]) =
                 (0, (2 * count).min(LONGEST_FOLDED) as i64);
         }
     }
@@ -225,7 +230,11 @@ impl Lines {
                 prefix.data = u32::from(saved + scanned < line.count && cells[line.at(saved + scanned)] == p);
             }
             let mut found = (prefix.data == 1 && (prefix.count as usize) < line.count).then_some(prefix.count as usize);
-            if found.is_none() {
+            if let Some(place) = found {
+                let (ends, least_count) = ([line.first as i64, -1], place as i64 + 1);
+                let ends = if site.keeps_first { ends } else { [ends[1], ends[0]] };
+                fold.advice[run.site as usize].last_win = Win { ends, step: run.lines[0][1], least_count };
+            } else {
                 for (index, cell) in line.after(saved + scanned).cells(cells) {
                     scanned += 1;
                     *drawn |= cell == d;
@@ -238,7 +247,7 @@ impl Lines {
                 }
             }
             let place = found.map(|place| if site.keeps_first { place } else { line.count - 1 - place });
-            site.note_p(place.unwrap_or(usize::MAX), &mut fold.longest_folded[run.site as usize][0]);
+            site.note_p(place.unwrap_or(usize::MAX), &mut fold.advice[run.site as usize].longest_folded[0]);
             self.has_kept |= saved > 1;
             site.account(run, scanned, saved + usize::from(scanned == 0), fold)?;
             if found.is_some() {

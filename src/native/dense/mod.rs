@@ -151,14 +151,18 @@ impl Shape {
 pub struct Dense {
     pub shape: Shape,
     cells: Cells,
-    workspace: Workspace,
+    workspace: Box<Workspace>,
 }
 
 impl Dense {
     /// A table that holds nothing yet.
     pub fn new(dimensions: usize) -> Dense {
         let shape = Shape { extents: smallvec::smallvec![0; dimensions] };
-        Dense { cells: Cells::Narrow(vec![0; usize::from(dimensions == 0)]), shape, workspace: Workspace::default() }
+        Dense { cells: Cells::Narrow(vec![0; usize::from(dimensions == 0)]), shape, workspace: Box::default() }
+    }
+
+    pub fn wide(dimensions: usize) -> Dense {
+        Dense { cells: Cells::Wide(vec![0; usize::from(dimensions == 0)]), ..Dense::new(dimensions) }
     }
 
     pub fn entry_bytes(&self) -> usize {
@@ -188,10 +192,16 @@ impl Dense {
         with_cells!(&self.cells, cells => prefetch(cells, index));
     }
 
-    /// In a table of outcomes.
-    pub fn set_outcome(&mut self, index: usize, code: u32) {
-        let Cells::Narrow(cells) = &mut self.cells else { unreachable!("outcomes fit in a byte") };
-        cells[index] = entry::OUTCOMES[code as usize];
+    /// Notes that queries will come as far as this.
+    pub fn expect(&mut self, largest: &[i64]) {
+        if self.shape.index(largest).is_some() {
+            self.workspace.tour.note_position(largest);
+        }
+    }
+
+    /// Of a value that fits.
+    pub fn set(&mut self, index: usize, value: u32) {
+        with_cells!(&mut self.cells, cells => cells[index] = Cell::of_value(value).expect("it fits"));
         self.workspace.filled += 1;
     }
 
@@ -203,8 +213,10 @@ impl Dense {
             (machine.registers.extents[axis], machine.registers.strides[axis]) = (extent as i64, stride);
             stride *= extent as i64;
         }
-        (self.shape, self.workspace.tour) = (shape, Default::default());
+        self.shape = shape;
+        self.workspace.tour.start_again();
         self.workspace.lines.forget();
+        machine.registers.advice.iter_mut().for_each(|advice| advice.last_win = Default::default());
         Ok(())
     }
 

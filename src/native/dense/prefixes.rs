@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::scan::Line;
 
-/// Lines that start side by side are mostly wanted in turn, so this many share a cache line and a look in the index.
-const NEIGHBOURS: usize = 8;
+const MOST_SLOTS: usize = 1 << 18;
 
 /// What is known of a line's first entries.
 #[derive(Clone, Copy, Default)]
@@ -15,35 +14,47 @@ pub struct Prefix {
     pub data: u32,
 }
 
+/// One more than a line's first index, so that no line has the default; and its step.
+type Key = (u32, i32);
+
+/// All of a line's indexes leave one remainder by its step, and positions in a row have lines with remainders in a row.
+/// So the lines in use are kept by remainder, where they are read in order, and only the others in a hash table.
 #[derive(Default)]
 pub struct Prefixes {
-    groups: Vec<[Prefix; NEIGHBOURS]>,
-    index: FxHashMap<(u32, i32), u32>,
-    latest: Option<((u32, i32), u32)>,
+    in_use: Vec<(Key, Prefix)>,
+    others: FxHashMap<Key, Prefix>,
 }
 
 impl Prefixes {
     pub fn clear(&mut self) {
-        self.groups.clear();
-        self.index.clear();
-        self.latest = None;
+        self.in_use.clear();
+        self.others.clear();
     }
 
     pub fn bytes(&self) -> usize {
-        self.groups.len() * (size_of::<[Prefix; NEIGHBOURS]>() + 16)
+        24 * self.others.len()
     }
 
     #[inline(always)]
     pub fn of(&mut self, line: Line) -> &mut Prefix {
-        let key = ((line.first / NEIGHBOURS) as u32, line.step as i32);
-        let group = match self.latest {
-            Some((latest, group)) if latest == key => group,
-            _ => *self.index.entry(key).or_insert_with(|| {
-                self.groups.push(Default::default());
-                self.groups.len() as u32 - 1
-            }),
-        };
-        self.latest = Some((key, group));
-        &mut self.groups[group as usize][line.first % NEIGHBOURS]
+        let key = (line.first as u32 + 1, line.step as i32);
+        let distance = key.1.unsigned_abs().max(1);
+        if self.in_use.len() < MOST_SLOTS.min(distance as usize) {
+            self.widen(distance as usize);
+        }
+        let place = (key.0 % distance).wrapping_add(distance.wrapping_mul(0x9E37_79B9) >> 12) as usize;
+        let mask = self.in_use.len() - 1;
+        let slot = &mut self.in_use[place & mask];
+        if slot.0 != key {
+            let (old, prefix) = std::mem::replace(slot, (key, self.others.get(&key).copied().unwrap_or_default()));
+            self.others.insert(old, prefix);
+        }
+        &mut slot.1
+    }
+
+    #[cold]
+    fn widen(&mut self, distance: usize) {
+        self.others.extend(self.in_use.drain(..));
+        self.in_use.resize((2 * distance).clamp(64, MOST_SLOTS).next_power_of_two(), Default::default());
     }
 }

@@ -8,7 +8,7 @@ use super::tour::Tour;
 use super::{Cell, Shape, entry};
 use crate::ir::Ending;
 use crate::native::compile::Code;
-use crate::native::machine::{Halt, LAST_PART, Machine, NO_PART, Status, met};
+use crate::native::machine::{Halt, LAST_PART, MAX_DIMENSIONS, Machine, NO_PART, Status, met};
 use crate::native::rest::Rest;
 use crate::native::{Goal, Verdict, outcome_code};
 use crate::value::Outcome;
@@ -56,7 +56,7 @@ impl<'a, T: Cell> Search<'a, T> {
         machine: &'a mut Machine,
     ) -> Self {
         machine.registers.table = cells.as_mut_ptr().expose_provenance() as i64;
-        work.lines.start_trial_when_due(work.filled, !goal.is_value(), &mut machine.registers.longest_folded);
+        work.lines.start_trial_when_due(work.filled, !goal.is_value(), &mut machine.registers.advice);
         Search { cells, shape, work, goal, code, machine }
     }
 
@@ -69,6 +69,7 @@ impl<'a, T: Cell> Search<'a, T> {
     pub fn settle(mut self, root: u32, fields: &[i64]) -> Result<Verdict, Halt> {
         let allowance = self.first_allowance();
         self.work.waiting.clear();
+        self.work.tour.note_position(fields);
         let load =
             |machine: &mut Machine| machine.exchange.iter_mut().zip(fields).for_each(|(word, &field)| *word = field);
         match self.attempt(allowance, load)? {
@@ -95,12 +96,12 @@ impl<'a, T: Cell> Search<'a, T> {
 
     #[inline(never)]
     fn descend(&mut self) -> Result<(), Halt> {
-        let mut countdown = 0u32;
+        let (mut countdown, mut attempts) = (0u32, 0);
         while let Some(&Frame { mut index, mut allowance, first_waiting }) = self.work.path.last() {
             if countdown == 0 {
                 self.machine.poll(self.work.filled + self.work.path.len() as u64, 1024)?;
                 let (work, registers) = (&mut *self.work, &mut self.machine.registers);
-                work.lines.start_trial_when_due(work.filled, !self.goal.is_value(), &mut registers.longest_folded);
+                work.lines.start_trial_when_due(work.filled, !self.goal.is_value(), &mut registers.advice);
             }
             countdown = (countdown + 1) % 1024;
             // The tour may have come by.
@@ -121,8 +122,13 @@ impl<'a, T: Cell> Search<'a, T> {
                 allowance = allowance.saturating_mul(2);
                 self.work.path.last_mut().expect("it is not empty").allowance = allowance;
             }
-            let shape = self.shape;
-            if let Some(found) = self.attempt(allowance, |machine| shape.write_fields(index, &mut machine.exchange))? {
+            attempts += 1;
+            let mut coordinates = [0; MAX_DIMENSIONS];
+            self.shape.write_fields(index, &mut coordinates);
+            self.work.tour.note_position(&coordinates[..self.shape.extents.len()]);
+            if let Some(found) =
+                self.attempt(allowance, |machine| machine.exchange[..MAX_DIMENSIONS].copy_from_slice(&coordinates))?
+            {
                 self.record(index, found);
                 self.work.path.pop();
                 if !self.goal.is_value()
@@ -131,7 +137,7 @@ impl<'a, T: Cell> Search<'a, T> {
                 {
                     self.work.waiting.truncate(parent.first_waiting);
                 }
-                self.tour_when_due(index as usize)?;
+                self.tour_when_due(index as usize, std::mem::take(&mut attempts))?;
             }
         }
         Ok(())
@@ -160,7 +166,7 @@ impl<'a, T: Cell> Search<'a, T> {
         }
 
         let (first, met, reached) = (work.waiting.len(), self.machine.registers.met, self.machine.registers.reached);
-        let (listed, runs, longest_folded, budget) = self.machine.leftovers();
+        let (listed, runs, advice, budget) = self.machine.leftovers();
         let (mut drawn, has_runs) = (met & met::DRAW != 0, !runs.is_empty());
         if !listed.is_empty() || has_runs {
             work.waiting.extend(listed.iter().map(|&index| index as u32));
@@ -171,11 +177,11 @@ impl<'a, T: Cell> Search<'a, T> {
                     work.tally.clear();
                     work.tally.add_bits(&reached);
                 }
-                let fold = &mut Fold { cells: self.cells, filled, waiting, longest_folded, budget };
+                let fold = &mut Fold { cells: self.cells, filled, waiting, advice, budget };
                 work.lines.fold_values(runs, &mut work.tally, fold)?;
             } else {
                 let cells = T::as_bytes(self.cells).expect("outcomes fit in a byte");
-                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, waiting, longest_folded, budget })? {
+                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, waiting, advice, budget })? {
                     work.waiting.truncate(first);
                     return outcome(Outcome::N);
                 }

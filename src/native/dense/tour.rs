@@ -1,5 +1,5 @@
 //! Fills the whole table in order, as a program written for the game would, where the search shows that most of it is
-//! wanted. The search pays for this as it goes, so a table that is mostly out of reach at most about doubles the time.
+//! wanted. The search pays for this as it goes, so little is lost on a table that is mostly out of reach.
 
 use super::rows::Coordinates;
 use super::search::Search;
@@ -8,11 +8,13 @@ use crate::error::Result;
 use crate::native::machine::MAX_DIMENSIONS;
 
 /// Costs are counted in positions of few moves that the code for rows settles. This is the cost of one that is tried
-/// alone, and what one earns that the search settles beside another.
+/// alone, and what an attempt earns where the search settles positions side by side.
 const ALONE: i64 = 8;
+/// What it earns more when the tour comes by, and so sees that it is where the search goes.
+const CONFIRMED: i64 = 8 * ALONE;
 const LEAST_CREDIT: i64 = if cfg!(test) { 16 } else { 1 << 15 };
 const LONGEST_ROW: usize = 512;
-/// It gives up when so many more positions have failed than have been settled.
+/// It gives up when so many more positions have had to wait for a target than have not.
 const MOST_FAILURES: u32 = 256;
 const MOST_DIRECTIONS: usize = 64;
 
@@ -22,6 +24,10 @@ type Order = Vec<(usize, i64)>;
 #[derive(Default)]
 pub struct Tour {
     credit: i64,
+    /// The positions that have earned credit, less those that the tour has come by.
+    unconfirmed: i64,
+    /// The greatest of each coordinate that the search has met. A table grows by more than it has to.
+    greatest: Coordinates,
     /// The signs of the differences between positions and their targets.
     directions: Vec<Coordinates>,
     /// While it is under way, the order and the next position.
@@ -29,6 +35,18 @@ pub struct Tour {
     failures: u32,
     /// How often it has ended. Each time, the next start must wait twice as long.
     ends: u32,
+}
+
+impl Tour {
+    #[inline(always)]
+    pub fn note_position(&mut self, coordinates: &[i64]) {
+        self.greatest.iter_mut().zip(coordinates).for_each(|(greatest, &own)| *greatest = own.max(*greatest));
+    }
+
+    /// For when the table has grown.
+    pub fn start_again(&mut self) {
+        *self = Tour { greatest: self.greatest, ..Tour::default() };
+    }
 }
 
 /// One in which every target comes before its position.
@@ -46,12 +64,14 @@ fn order_for(directions: &[Coordinates], dimensions: usize) -> Option<Order> {
 }
 
 impl<T: Cell> Search<'_, T> {
-    /// Call when the search has settled the position at `index`.
+    /// Call when the search has settled the position at `index`, so many attempts after the one before.
     #[inline(always)]
-    pub fn tour_when_due(&mut self, index: usize) -> Result<()> {
+    pub fn tour_when_due(&mut self, index: usize, attempts: i64) -> Result<()> {
         let is_known = |index: usize| self.cells.get(index).is_some_and(|cell| cell.value().is_some());
         let tour = &mut self.work.tour;
-        tour.credit += ALONE * i64::from(is_known(index.wrapping_sub(1)) | is_known(index + 1));
+        if is_known(index.wrapping_sub(1)) | is_known(index + 1) {
+            (tour.credit, tour.unconfirmed) = (tour.credit + ALONE * attempts.min(4), tour.unconfirmed + 1);
+        }
         if tour.credit < LEAST_CREDIT << if tour.place.is_some() { 0 } else { tour.ends.min(40) } {
             return Ok(());
         }
@@ -81,7 +101,12 @@ impl<T: Cell> Search<'_, T> {
     }
 
     fn start_of(&self, axis: usize, step: i64) -> i64 {
-        if step > 0 { 0 } else { self.shape.extents[axis] as i64 - 1 }
+        if step > 0 { 0 } else { self.work.tour.greatest[axis] }
+    }
+
+    /// The slowest axis runs ahead of the search.
+    fn last_of(&self, order: &Order, axis: usize) -> i64 {
+        if order[0].0 == axis { self.shape.extents[axis] as i64 - 1 } else { self.work.tour.greatest[axis] }
     }
 
     #[inline(never)]
@@ -91,21 +116,28 @@ impl<T: Cell> Search<'_, T> {
             let (&(axis, step), mut steps) =
                 (order.last().expect("a table with neighbours has an axis"), [0; MAX_DIMENSIONS]);
             steps[axis] = step;
-            let (mut row, turns) = (self.row_from(at, &steps, LONGEST_ROW), self.machine.turns());
+            let room = if step > 0 { self.last_of(order, axis) - at[axis] } else { at[axis] };
+            let (mut row, turns) =
+                (self.row_from(at, &steps, LONGEST_ROW.min(room as usize + 1)), self.machine.turns());
+            let filled = self.work.filled;
             let (passed, waiting) = (self.run_row(&row)?, self.work.waiting.len());
             let (is_short, mut cost) = (passed < row.count, passed as i64 + ALONE / 2);
             row.skip(passed);
             let is_open = is_short && [entry::UNKNOWN, entry::OPEN].iter().any(|&code| self.cells[row.index].is(code));
             let has_failed = is_open && !self.guess(&row)?;
-            if let Some(&target) = self.work.waiting.get(waiting) {
+            let awaited = self.work.waiting.get(waiting).copied();
+            if let Some(target) = awaited {
                 self.note_direction(row.index as u32, target);
                 self.work.waiting.truncate(waiting);
             }
             cost += i64::from(is_open) * ALONE / 2 + (self.machine.turns() - turns) / 8;
             self.work.has_toured |= passed > 0;
             let tour = &mut self.work.tour;
-            tour.failures = if has_failed { tour.failures + 1 } else { tour.failures.saturating_sub(1) };
-            tour.credit -= cost;
+            tour.failures = if awaited.is_some() { tour.failures + 1 } else { tour.failures.saturating_sub(1) };
+            let confirmed = (passed as i64 + i64::from(is_short && !has_failed) - (self.work.filled - filled) as i64)
+                .min(tour.unconfirmed);
+            (tour.credit, tour.unconfirmed) =
+                (tour.credit - cost + CONFIRMED * confirmed, tour.unconfirmed - confirmed);
             at[axis] += step * (passed + usize::from(is_short)) as i64;
             if tour.failures > MOST_FAILURES || !self.carry(order, at) {
                 place = None;
@@ -123,7 +155,7 @@ impl<T: Cell> Search<'_, T> {
     fn carry(&self, order: &Order, at: &mut Coordinates) -> bool {
         for (place, &(axis, step)) in order.iter().enumerate().rev() {
             at[axis] += if place + 1 < order.len() { step } else { 0 };
-            if (at[axis] as usize) < self.shape.extents[axis] {
+            if (0..=self.last_of(order, axis)).contains(&at[axis]) {
                 return true;
             }
             at[axis] = self.start_of(axis, step);

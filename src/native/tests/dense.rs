@@ -62,17 +62,22 @@ fn cycles_are_labelled_backwards() {
 
 #[test]
 fn remoteness_with_and_without_cycles() {
-    let methods = ["remoteness by native code, hash table:", "remoteness by native code, hash table, backward"];
+    let methods = [
+        "remoteness by native code, hash table:",
+        "remoteness by native code, dense table, backward",
+        "remoteness by native code, hash table, backward",
+    ];
     agree(60, plain, &methods, |random| {
-        let size = random.u32(5..200);
+        let (size, scale) = (random.u32(5..200), pick(random, &["1", "10**12"]));
         let ending =
             ["", "lose if v == 3", "win if v % 13 == 5", "draw if v == 4", "move quit if v % 17 == 0 -> empty"];
         let target = ["(v * (k + 3) + k) % size", "v * k / 7", "if k == 1 then v - 1 else v * v * k % size", "v - k"];
         format!(
             "let size = {size}
-             game G(v) {{ {}\n move hop(k in 1..v % {}) -> G({}) }}
+             game G(at) {{ let v = at / {scale}; {}\n move hop(k in 1..v % {}) -> G(({}) * {scale}) }}
              fn length(p: position) = if outcome(p) == D then -1 else remoteness(p)
-             print([(length(G(v)), length(misere(G(v)))) for v in {}(0..<size)])",
+             print([(length(G(v * {scale})), length(misere(G(v * {scale})))) for v in {}(0..<size)])
+             print(sum(v * remoteness(G(v * {scale})) for v in 0..<size if outcome(G(v * {scale})) != D))",
             pick(random, &ending),
             random.u8(3..7),
             pick(random, &target),

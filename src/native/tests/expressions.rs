@@ -35,6 +35,60 @@ fn functions_that_recurse() {
     });
 }
 
+/// Some of its operations can fail, and some outgrow 32 bits or single precision.
+fn int_of_binder(random: &mut Rng, depth: u32) -> String {
+    if depth == 0 {
+        return pick(random, &["k", "k", "k", "n", "(n - k)", "3", "7", "(k - 5)", "(n + 8388590)", "2147483600"])
+            .to_owned();
+    }
+    let forms = [
+        "A + B",
+        "A - B",
+        "A * B",
+        "A / (B + 1)",
+        "A % (B + 1)",
+        "A % B",
+        "A & B",
+        "A | B",
+        "A ^ B",
+        "A << B % 9",
+        "A >> B % 40",
+        "gcd(A, B)",
+        "gcd(A, B)",
+        "min(A, B)",
+        "max(A, B)",
+        "abs(A - B)",
+        "popcount(A)",
+        "A ** 2",
+        "mixed(A, B)",
+        "if A < B then k else 100 / n",
+    ];
+    let form = pick(random, &forms);
+    format!(
+        "({})",
+        form.replace('A', &int_of_binder(random, depth - 1)).replace('B', &int_of_binder(random, depth / 2))
+    )
+}
+
+#[test]
+fn guards_are_evaluated_in_batches() {
+    agree(150, interpreted, &["guards in batches"], |random| {
+        let test = |random: &mut Rng| {
+            let (int, op) = (int_of_binder(random, 2), pick(random, &["==", "!=", "<", "<=", ">", ">="]));
+            format!("{int} {}", pick(random, &["% 3 @ 1", "@ k", "& 6 @ n & 6", "@ 1 <= n % 9"]).replace('@', op))
+        };
+        let (a, b) = (test(random), test(random));
+        let guard = pick(random, &["if A", "if A and B", "if A or not (B)", "let j = k * 2 if A if j != n % 7 and B"]);
+        let (query, size) = (pick(random, &["sg", "sg", "wins"]), pick(random, &["20", "40", "300"]));
+        format!(
+            "fn mixed(a, b) {{ let c = a + 1; c % 5 * b }}
+             game G(n, spare) {{ move take(k in 1..n) {} -> G((n - k) / 2, spare) }}
+             print([{query}(G(n, 0)) for n in {size} - 19..{size}])",
+            guard.replace('A', &a).replace('B', &b)
+        )
+    });
+}
+
 #[test]
 fn guards_that_test_a_bit() {
     agree(60, plain, &["native code"], |random| {

@@ -35,7 +35,10 @@ impl Host for Transcript {
     }
 }
 
-fn run(program: &str, options: Options, stats: bool) -> (Result<Vec<String>, (ErrorKind, Vec<String>)>, String) {
+/// What was printed, and the error that ended it if one did.
+type Output = Result<Vec<String>, (ErrorKind, Vec<String>)>;
+
+fn run(program: &str, options: Options, stats: bool) -> (Output, String) {
     let mut transcript = Transcript { input: INPUT, ..Transcript::default() };
     let result = Session::new(Options { stats, ..options }).run(Script::typed("test", program), &mut transcript);
     let Transcript { output, stats, .. } = transcript;
