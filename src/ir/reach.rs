@@ -1,6 +1,6 @@
 //! What a game's moves can lead to, read from the form of its rules.
 
-use super::{Builtin, Ending, Expr, ExprKind, GameId, Program, Type};
+use super::{Builtin, Ending, Expr, ExprKind, Game, GameId, Program, Type};
 
 /// Each field errs towards "yes".
 #[derive(Debug, Default)]
@@ -12,11 +12,31 @@ pub struct Reach {
     pub has_ending: bool,
     pub has_lose_if: bool,
     pub has_formula: bool,
+    /// The game's own int and bool `param`s that its clauses set anew, and that are thus part of its state.
+    pub moving_params: Vec<usize>,
+}
+
+fn moving_params(game: &Game) -> Vec<usize> {
+    let mut is_set = vec![false; game.params.len()];
+    for expr in game.expressions() {
+        expr.walk(&mut |inner| {
+            if let ExprKind::Build(build) | ExprKind::Heaps(build) = &inner.kind
+                && build.game == game.signature.id
+            {
+                for (index, value) in &build.params {
+                    let is_kept = matches!(value.kind, ExprKind::Param(own) if own == *index);
+                    is_set[*index] |= !is_kept && matches!(value.ty, Type::Int | Type::Bool);
+                }
+            }
+        });
+    }
+    (0..is_set.len()).filter(|&index| is_set[index]).collect()
 }
 
 impl Reach {
     pub fn of(program: &Program, game: GameId) -> Reach {
         let mut reach = Reach { games: vec![game], ..Reach::default() };
+        reach.moving_params = moving_params(program.game(game));
         let mut functions = Vec::new();
         let mut pending: Vec<&Expr> = Vec::new();
         let mut next_game = 0;

@@ -1,4 +1,5 @@
 //! Games whose moves lead to one another share a table. A position there starts with its game's number in the family.
+//! A game that is alone may have `param`s that its moves change, which then follow its fields.
 
 use std::rc::Rc;
 
@@ -14,11 +15,12 @@ pub struct Family {
     /// Of a position in the table.
     pub types: Vec<Type>,
     pub naturals: Vec<Naturals>,
+    pub moving_params: Vec<usize>,
 }
 
 impl Family {
     /// The first game alone, unless the others can share its table. Shorter lists of fields are filled with zeros.
-    pub fn new(mut members: Vec<Rc<Game>>) -> Family {
+    pub fn new(mut members: Vec<Rc<Game>>, moving_params: &[usize]) -> Family {
         let longest = members.iter().max_by_key(|game| game.fields.len()).expect("a family has a game").clone();
         let fits = |game: &Rc<Game>| {
             let (shared, rest) = longest.fields.split_at(game.fields.len());
@@ -39,9 +41,10 @@ impl Family {
         } else {
             (None, &members[0].fields)
         };
+        let fields = fields.iter().chain(moving_params.iter().map(|&index| &members[0].params[index].field));
         let (types, naturals) =
-            number.into_iter().chain(fields.iter().map(|field| (field.ty.clone(), field.naturals.clone()))).unzip();
-        Family { members, types, naturals }
+            number.into_iter().chain(fields.map(|field| (field.ty.clone(), field.naturals.clone()))).unzip();
+        Family { members, types, naturals, moving_params: moving_params.to_vec() }
     }
 
     pub fn first(&self) -> &Game {

@@ -3,6 +3,7 @@
 use super::compile::Code;
 use super::filter::Aligned;
 use super::keys::Interner;
+use super::registers::{Advice, BITS, Registers, Run, SITES};
 use super::words::{Pool, Unfit};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
@@ -17,35 +18,15 @@ pub const MAX_DIMENSIONS: usize = 8;
 /// Loop iterations between two looks at the budget.
 pub const FUEL: i64 = 1 << 16;
 
+/// A position whose moves need more words than this is left to the interpreter.
+const MAX_BUFFER: usize = 1 << 27;
+/// The same for a position that need not be settled.
+const SPARE_BUFFER: usize = 1 << 16;
+
 /// In a listed key's last word: this part is the last of its option.
 pub const LAST_PART: u64 = 1 << 63;
 /// In a listed key's last word: there is no part here, as the option is `empty`.
 pub const NO_PART: u64 = 1 << 62;
-
-/// Places in the code that make runs are told apart up to so many.
-pub const SITES: usize = 32;
-
-/// What a fold has met, as flags.
-pub mod met {
-    /// Noted only in misère play.
-    pub const MOVE: i64 = 1;
-    pub const DRAW: i64 = 2;
-    /// A move that it passed over.
-    pub const UNSURE: i64 = 4;
-}
-
-/// For each byte, 128 bits with that of its lower seven set; then none.
-#[repr(align(16))]
-struct Bits([[u64; 2]; 257]);
-
-static BITS: Bits = {
-    let (mut bits, mut byte) = ([[0; 2]; 257], 0);
-    while byte < 256 {
-        bits[byte][byte / 64 % 2] = 1 << (byte % 64);
-        byte += 1;
-    }
-    Bits(bits)
-};
 
 /// How compiled code returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,77 +96,6 @@ impl From<Error> for Halt {
     }
 }
 
-/// Moves whose targets lie at even steps in a dense table. With two parts, both do.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub struct Run {
-    /// Which place in the code made it.
-    pub site: i64,
-    pub parts: i64,
-    pub count: i64,
-    /// Each part's first index, and its step.
-    pub lines: [[i64; 2]; 2],
-}
-
-/// What the search tells one place in the code that makes runs.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct Advice {
-    /// The longest run of one part, and of two, that the code folds by itself.
-    pub longest_folded: [i64; 2],
-    /// The run in which a P was last found.
-    pub last_win: Win,
-}
-
-/// A run with this step reaches a P if it has this first index or this last one, and at least so many moves.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct Win {
-    pub ends: [i64; 2],
-    pub step: i64,
-    /// 0 stands for no such run.
-    pub least_count: i64,
-}
-
-/// What compiled code reads and writes. Addresses are kept as ints.
-#[derive(Default)]
-#[repr(C)]
-pub struct Registers {
-    pub fuel: i64,
-    /// What the budget said when the fuel last ran out.
-    pub is_stopped: i64,
-    pub params: i64,
-    /// The start and the end of each buffer. After a call, `listed` and `runs_made` say how far two are filled.
-    pub arena: [i64; 2],
-    pub scratch: [i64; 2],
-    pub list: [i64; 2],
-    pub runs: [i64; 2],
-    pub listed: i64,
-    pub runs_made: i64,
-    /// The place in `list` at which a fold pauses.
-    pub pause_at: i64,
-    pub table: i64,
-    pub extents: [i64; MAX_DIMENSIONS],
-    pub strides: [i64; MAX_DIMENSIONS],
-    /// The values that a fold has met: as bits where entries are bytes, and otherwise as bytes that it stamps.
-    pub reached: [u64; 2],
-    /// The address of `BITS`.
-    pub bits: i64,
-    pub seen: i64,
-    pub stamp: i64,
-    pub met: i64,
-    pub advice: [Advice; SITES],
-    /// See `compile::rows`.
-    pub row_left: i64,
-    pub settled_in_rows: i64,
-    /// Where a function's result ends.
-    pub arena_used: i64,
-    /// What answers the queries of a statement.
-    pub interview: i64,
-    /// Counted only for `--stats`.
-    pub moves: i64,
-}
-
 /// Compiled code gets the address of this, and passes it on to the functions that it calls.
 #[repr(C)]
 pub struct Machine {
@@ -206,7 +116,7 @@ pub struct Machine {
     /// The fields of the first few positions in which an ending held.
     pub ended: Vec<Vec<Value>>,
     endings_met: usize,
-    /// Set while the position may be one that play never reaches.
+    /// Set while the position need not be settled: play may never reach it, or another search will.
     pub is_guessing: bool,
     refuelled: i64,
     /// Whether a second core has done some of the search.
@@ -294,7 +204,7 @@ impl Machine {
     #[cold]
     fn handle(&mut self, status: Status, code: &Code) -> Result<bool, Halt> {
         match status {
-            Status::Full if self.list.len() >= code.largest_buffer() => {
+            Status::Full if self.list.len() >= if self.is_guessing { SPARE_BUFFER } else { MAX_BUFFER } => {
                 Err(Halt::Decline("a position has too many moves to list"))
             }
             Status::Full => {

@@ -14,6 +14,7 @@ mod machine;
 mod outcomes;
 mod prefetch;
 mod question;
+mod registers;
 pub mod remoteness;
 mod rest;
 mod retrograde;
@@ -185,30 +186,41 @@ impl Native {
         (self.studies, self.places, self.favoured) = Default::default();
     }
 
-    /// None if the interpreter must do it. `games` are those that may share the table, the part's first. Adds to
-    /// `ended` some of the parts in which an ending was seen to hold.
+    /// None if the interpreter must do it. `games` are those that may share the table, the part's first, and
+    /// `moving` the `param`s that its moves change. Adds to `ended` some of the parts in which an ending was seen to hold.
     pub fn solve(
         &mut self,
         part: &Part,
         goal: Goal,
-        games: &[GameId],
+        (games, moving): (&[GameId], &[usize]),
         ended: &mut Vec<Part>,
     ) -> Result<Option<Verdict>> {
         let instance = &part.instance;
+        // `same as` would have to be run with another position's `param`s.
+        let moving = if self.library.rules.game(part).same_as.is_empty() { moving } else { &[] };
+        let shared = if moving.is_empty() { instance.clone() } else { Rc::new(instance.without(moving)) };
         let place = match &self.favoured[goal.slot()] {
-            Some((favoured, place)) if Rc::ptr_eq(favoured, instance) => *place,
-            _ => *self.places.entry((instance.clone(), goal)).or_insert_with(|| {
-                self.studies.push(Study::new(&mut self.library, instance.clone(), games, goal));
+            Some((favoured, place)) if Rc::ptr_eq(favoured, &shared) => *place,
+            _ => *self.places.entry((shared.clone(), goal)).or_insert_with(|| {
+                self.studies.push(Study::new(&mut self.library, shared.clone(), (games, moving), goal));
                 self.studies.len() - 1
             }),
         };
-        self.favoured[goal.slot()] = Some((instance.clone(), place));
+        self.favoured[goal.slot()] = Some((shared, place));
         let study = &mut self.studies[place];
-        let verdict = study.solve(&mut self.library, &study.family.widened(0, part.fields.iter().cloned(), Value::Int));
-        for fields in study.machine.ended.drain(..) {
-            let (game, fields) = study.family.narrowed(&fields);
-            let other = || Rc::new(Instance::new(game.signature.clone(), Default::default(), Default::default()));
-            let instance = if game.signature.id == instance.game() { instance.clone() } else { other() };
+        let fields = part.fields.iter().chain(moving.iter().map(|&index| &instance.params[index])).cloned();
+        let verdict = study.solve(&mut self.library, &study.family.widened(0, fields, Value::Int));
+        for all in study.machine.ended.drain(..) {
+            let (game, fields) = study.family.narrowed(&all);
+            let (id, settings) = (game.signature.id, moving.iter().copied().zip(all[fields.len()..].iter().cloned()));
+            let instance = match id == instance.game() {
+                true if moving.is_empty() => instance.clone(),
+                true => self
+                    .library
+                    .rules
+                    .interpret(|run| run.instantiate(id, settings.collect(), Some(instance.clone())))?,
+                false => Rc::new(Instance::new(game.signature.clone(), Default::default(), Default::default())),
+            };
             ended.push(Part { instance, fields: fields.into() });
         }
         verdict

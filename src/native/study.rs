@@ -60,9 +60,14 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn new(library: &mut Library, instance: Rc<Instance>, games: &[GameId], goal: Goal) -> Study {
+    pub fn new(
+        library: &mut Library,
+        instance: Rc<Instance>,
+        (games, moving): (&[GameId], &[usize]),
+        goal: Goal,
+    ) -> Study {
         let program = library.rules.world.program();
-        let family = Family::new(games.iter().map(|&game| program.game(game).clone()).collect());
+        let family = Family::new(games.iter().map(|&game| program.game(game).clone()).collect(), moving);
         Study {
             store: Store::Undecided,
             machine: Box::new(Machine::new(library.rules.clone(), instance.signature.name.clone())),
@@ -293,7 +298,8 @@ impl Study {
         if !self.specialised && self.code.is_none() {
             let mut words = Vec::new();
             self.params.clear();
-            for (value, param) in self.instance.params.iter().zip(&self.family.first().params) {
+            let params = self.instance.params.iter().zip(&self.family.first().params).enumerate();
+            for (_, (value, param)) in params.filter(|param| !self.family.moving_params.contains(&param.0)) {
                 self.masks.write(value, &param.field.ty, &mut words, &mut self.params).map_err(Halt::Unfit)?;
             }
             self.machine.registers.params = self.params.store(&words);

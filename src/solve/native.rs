@@ -60,7 +60,7 @@ impl Solver {
                 program.game(game).span.source != SourceId::PRELUDE && !self.known.heaps.comes_first(&self.rules, game)
             });
         let (games, mut ended) = (if shares { &reach.games[..] } else { &reach.games[..1] }, Vec::new());
-        let verdict = self.known.native.solve(part, goal, games, &mut ended)?;
+        let verdict = self.known.native.solve(part, goal, (games, &reach.moving_params), &mut ended)?;
         self.ending(&ended)?;
         Ok(verdict)
     }

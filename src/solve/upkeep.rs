@@ -68,9 +68,13 @@ impl Solver {
     }
 
     fn turn_to_other(&mut self, instance: &Rc<Instance>) {
+        // Settings that moves lead between share their answers.
+        let hash = match &self.reach(instance.game()).moving_params[..] {
+            [] => FxBuildHasher.hash_one(instance),
+            moving => FxBuildHasher.hash_one(instance.without(moving)),
+        };
         let upkeep = &mut self.upkeep;
         upkeep.last_instance = Some(instance.clone());
-        let hash = FxBuildHasher.hash_one(instance);
         if upkeep.current.is_empty() {
             upkeep.bytes_at_start = bytes_in_use();
         }

@@ -55,6 +55,13 @@ impl Instance {
     pub fn game(&self) -> GameId {
         self.signature.id
     }
+
+    /// One that stands for all those that differ only in these `param`s.
+    pub fn without(&self, params: &[usize]) -> Instance {
+        let mut others = self.params.clone();
+        params.iter().for_each(|&index| others[index] = Value::Int(0));
+        Instance::new(self.signature.clone(), others, self.is_default.clone())
+    }
 }
 
 impl Ord for Instance {

@@ -181,7 +181,16 @@ impl Compiler<'_> {
             return None;
         }
         let mut varies = false;
-        expr.walk(&mut |inner| varies |= matches!(inner.kind, Param(_)) && self.plan.constants.is_none());
+        let is_free = |param| {
+            self.plan.constants.is_none() || self.family.is_some_and(|family| family.moving_params.contains(&param))
+        };
+        expr.walk(&mut |inner| {
+            varies |= match &inner.kind {
+                Param(param) => is_free(*param),
+                Build(build) | Heaps(build) => build.inherits && (0..self.params.len().max(1)).any(is_free),
+                _ => false,
+            }
+        });
         if varies || expr.has_free_slot(&|_| true) || !self.is_pure(expr) {
             return None;
         }

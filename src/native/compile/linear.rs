@@ -57,7 +57,7 @@ impl Compiler<'_> {
     }
 
     fn items(&mut self, piece: &mut Piece, expr: &Expr) -> Emit<Vec<Form>> {
-        self.form(piece, expr).and_then(|form| self.as_items(form))
+        self.data(piece, expr).and_then(|form| self.as_items(form))
     }
 
     fn forms(&mut self, piece: &mut Piece, exprs: &[Expr]) -> Emit<Vec<Form>> {
@@ -72,6 +72,11 @@ impl Compiler<'_> {
     fn known_index(&mut self, piece: &mut Piece, index: &Expr, length: usize) -> Emit<usize> {
         let Form::Fixed(Val::Int(index)) = self.form(piece, index)? else { return Err(NOT_LINEAR) };
         index.known().and_then(|index| usize::try_from(index).ok()).filter(|&index| index < length).ok_or(NOT_LINEAR)
+    }
+
+    /// For a value that might not end up in the target. Only there is a part checked, so it must hold none.
+    pub fn data(&mut self, piece: &mut Piece, expr: &Expr) -> Emit<Form> {
+        if expr.ty.holds_positions() { Err(NOT_LINEAR) } else { self.form(piece, expr) }
     }
 
     pub fn bind_form(&mut self, piece: &mut Piece, pattern: &Pattern, form: Form) -> Emit<()> {
@@ -111,7 +116,7 @@ impl Compiler<'_> {
                 self.form(piece, if choice { yes } else { no })?
             }
             Let(pattern, value, body) => {
-                self.form(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?;
+                self.data(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?;
                 self.form(piece, body)?
             }
             Call(function, arguments) => self.inside(piece, *function, arguments, Self::form)?,
@@ -151,7 +156,8 @@ impl Compiler<'_> {
         if !self.can_inline(function) {
             return Err(NOT_LINEAR);
         }
-        let (arguments, callers) = (self.forms(piece, arguments)?, std::mem::take(&mut piece.varying));
+        let arguments = arguments.iter().map(|argument| self.data(piece, argument)).collect::<Emit<Vec<_>>>()?;
+        let callers = std::mem::take(&mut piece.varying);
         let result = self.inlined(function, Vec::new(), |this, body| {
             for (slot, form) in arguments.into_iter().enumerate() {
                 this.bind_form(piece, &Pattern::Local(slot), form)?;
@@ -173,7 +179,7 @@ impl Compiler<'_> {
                 }
             }
             [Clause::Let(pattern, value), rest @ ..] => {
-                self.form(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?;
+                self.data(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?;
                 self.push_items(piece, rest, item, items)?;
             }
             [Clause::If(condition), rest @ ..] => {
@@ -188,7 +194,10 @@ impl Compiler<'_> {
     fn builtin_form(&mut self, piece: &mut Piece, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Emit<Form> {
         use Builtin::*;
         Ok(match (builtin, arguments) {
-            (Sum, [terms]) if *ty == Type::Position => joined(self.items(piece, terms)?)?,
+            (Sum, [terms]) if *ty == Type::Position => {
+                let terms = self.form(piece, terms)?;
+                joined(self.as_items(terms)?)?
+            }
             (Sum, [terms]) => {
                 let (terms, zero) = (self.operands(piece, std::slice::from_ref(terms))?, self.constant(0));
                 let zero = self.level(zero);
@@ -232,14 +241,19 @@ impl Compiler<'_> {
     }
 
     /// The coordinates of a part.
-    fn part(&mut self, piece: &Piece, build: &Build, fields: Vec<Form>) -> Emit<Vec<Line>> {
-        if build.params.iter().any(|param| piece.varies(&param.1)) {
+    fn part(&mut self, piece: &mut Piece, build: &Build, fields: Vec<Form>) -> Emit<Vec<Line>> {
+        if build.params.iter().any(|param| piece.varies(&param.1) && !self.family().moving_params.contains(&param.0)) {
             return Err(NOT_LINEAR);
         }
         let (member, family, mut lines) = (self.member_built(build)?, self.family(), Vec::new());
         let mut lengths = &self.plan.lengths[..];
         for (form, field) in fields.into_iter().zip(&family.members[member].fields) {
             self.push_coordinates(form, &field.ty, &mut lengths, &mut lines)?;
+        }
+        for &index in &family.moving_params {
+            let given = build.params.iter().find(|param| param.0 == index);
+            let form = given.map_or(Ok(Form::Fixed(self.params[index].clone())), |param| self.form(piece, &param.1))?;
+            lines.push(self.as_line(&form)?);
         }
         let widened = family.widened(member, lines, |number| {
             let base = self.constant(number);

@@ -25,6 +25,7 @@ mod sets;
 mod sinks;
 mod sorted;
 mod statements;
+mod targets;
 mod values;
 
 use std::any::Any;
@@ -133,11 +134,6 @@ impl Code {
             compile(rules, family, &Plan { task: Task::Row, ..plan.clone() }).ok().map(Box::new)
         };
         if is_worth { self.rows.get_or_init(compiled).as_deref() } else { self.rows.get()?.as_deref() }
-    }
-
-    /// A position whose moves need more words than this is left to the interpreter, or by a partner to its leader.
-    pub fn largest_buffer(&self) -> usize {
-        if self.module.is_some() { 1 << 27 } else { 1 << 14 }
     }
 }
 

@@ -11,7 +11,8 @@ use super::ints::{Bounds, Int};
 use super::values::Val;
 use super::{Compiler, Emit, Sink};
 use crate::native::dense::{MAX_EXTENT, entry};
-use crate::native::machine::{Status, met};
+use crate::native::machine::Status;
+use crate::native::registers::met;
 use crate::value::Outcome;
 
 impl Compiler<'_> {

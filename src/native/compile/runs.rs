@@ -17,7 +17,8 @@ use super::values::Val;
 use super::{Compiler, Emit, Refusal, Sink, Task};
 use crate::ir::{Clause, CompareOp, Expr, IntOp, Slot};
 use crate::native::dense::entry;
-use crate::native::machine::{Advice, Run, SITES, Status, Win};
+use crate::native::machine::Status;
+use crate::native::registers::{Advice, Run, SITES, Win};
 
 /// Of one rule, counting those of its unrolled copies.
 const MAX_PIECES: usize = 64;
@@ -70,7 +71,7 @@ impl Compiler<'_> {
         for clause in clauses {
             match clause {
                 Clause::Let(pattern, value) => {
-                    self.form(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?
+                    self.data(piece, value).and_then(|form| self.bind_form(piece, pattern, form))?
                 }
                 Clause::If(condition) => self.solve(piece, condition, true)?,
                 Clause::For(..) => return Err(NOT_LINEAR),

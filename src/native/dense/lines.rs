@@ -11,7 +11,7 @@ use super::tally::Tally;
 use super::{Cell, entry};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::machine::{Advice, Run, SITES, Win};
+use crate::native::registers::{Advice, Run, SITES, Win};
 
 /// The longest runs of one part and of two that cost less to scan than to hand over; and the same where a P is sought.
 const SHORT_RUNS: [i64; 2] = if cfg!(test) { [6, 6] } else { [48, 40] };

@@ -10,6 +10,9 @@ use crate::native::machine::{Halt, MAX_DIMENSIONS, Machine};
 /// How many positions are settled before rows get code of their own.
 const WORTH_CODE: u64 = if cfg!(test) { 8 } else { 8_000 };
 
+/// In steps of the budget.
+const LONGEST_GUESS: u64 = 1 << 22;
+
 pub type Coordinates = [i64; MAX_DIMENSIONS];
 
 /// `count` positions in the table, at even steps.
@@ -82,11 +85,9 @@ impl<T: Cell> Search<'_, T> {
             machine.registers.row_left = row.count as i64;
         };
         // SAFETY: the promise made to `Search::new`. The row lies in the table, and is not empty.
-        let status = unsafe { self.machine.run(code, 0, load) };
+        let ran = self.guessing(|this| unsafe { this.machine.run(code, 0, load) });
         self.work.filled += std::mem::take(&mut self.machine.registers.settled_in_rows) as u64;
-        if let Err(Halt::Limit(error)) = status {
-            return Err(error);
-        }
+        ran?;
         let passed = row.count - self.machine.registers.row_left as usize;
         self.work.rest.after(passed > 1);
         self.machine.rules.world.budget.spend(passed as u64 / 4).map(|()| passed)
@@ -95,16 +96,22 @@ impl<T: Cell> Search<'_, T> {
     /// Whether the row's first position could be settled without a search. If not, targets may be left waiting.
     #[inline(always)]
     pub fn guess(&mut self, row: &Row) -> Result<bool> {
+        let load = |machine: &mut Machine| machine.exchange[..MAX_DIMENSIONS].copy_from_slice(&row.first);
+        let Some(Some(found)) = self.guessing(|this| this.attempt(1, load))? else { return Ok(false) };
+        self.record(row.index as u32, found);
+        self.machine.rules.world.budget.spend(1).map(|()| true)
+    }
+
+    /// None if `body` stops short or takes long. Only a limit that holds for the whole query is passed on.
+    #[inline(always)]
+    fn guessing<R>(&mut self, body: impl FnOnce(&mut Self) -> Result<R, Halt>) -> Result<Option<R>> {
+        let world = self.machine.rules.world.clone();
         self.machine.is_guessing = true;
-        let found = self.attempt(1, |machine| machine.exchange[..MAX_DIMENSIONS].copy_from_slice(&row.first));
+        let result = world.budget.ration(LONGEST_GUESS, || body(self));
         self.machine.is_guessing = false;
-        match found {
-            Ok(Some(found)) => {
-                self.record(row.index as u32, found);
-                self.machine.rules.world.budget.spend(1).map(|()| true)
-            }
-            Err(Halt::Limit(error)) => Err(error),
-            _ => Ok(false),
+        match result {
+            Err(Halt::Limit(_)) => world.budget.check().map(|()| None),
+            result => Ok(result.ok()),
         }
     }
 }

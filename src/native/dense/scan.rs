@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use super::{Cell, entry};
-use crate::native::machine::Run;
+use crate::native::registers::Run;
 
 /// The targets that must be settled first.
 pub struct Waiting<'a> {

@@ -119,6 +119,7 @@ impl<T: Cell> Search<'_, T> {
             let room = if step > 0 { self.last_of(order, axis) - at[axis] } else { at[axis] };
             let (mut row, turns) =
                 (self.row_from(at, &steps, LONGEST_ROW.min(room as usize + 1)), self.machine.turns());
+            self.machine.rules.world.budget.spend(1)?;
             let filled = self.work.filled;
             let (passed, waiting) = (self.run_row(&row)?, self.work.waiting.len());
             let (is_short, mut cost) = (passed < row.count, passed as i64 + ALONE / 2);

@@ -48,7 +48,7 @@ impl Job<'_> {
         let assist = move || {
             let world = World::new(Budget::new(None, usize::MAX, stopped));
             let mut machine = Box::new(Machine::new(Rules::new(Rc::new(world)), String::new()));
-            machine.registers.params = self.params;
+            (machine.registers.params, machine.is_guessing) = (self.params, true);
             // SAFETY: the caller's promise. Such code only reads what it holds, and it outlives this thread.
             let added = unsafe {
                 let code = Code::borrowed(entry, masks);

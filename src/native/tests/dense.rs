@@ -87,6 +87,33 @@ fn remoteness_with_and_without_cycles() {
 }
 
 #[test]
+fn params_that_moves_change() {
+    agree(50, interpreted, &["dense table", "hash table"], |random| {
+        let targets = [
+            "G(n - k, most = min(2 * k, n))",
+            "G(n - k, most = most + 1 - k, odd = not odd)",
+            "G(n - k, most = max(1, 3 - k) * 10 ** 12)",
+            "G(n - k, most = 4 - k)",
+            "G([n - k, k / 3], most = k) + G(k - 1)",
+            "G(n - k, most = sum([most % 3, step]), step = step)",
+            "G(n - k, step = 1 + k % 2)",
+            "again(n - k, k + 1, step)",
+        ];
+        let ending = pick(random, &["", "", "lose if n == 1 and most == 2", "same as G(n, most = n) if most > n"]);
+        format!(
+            "fn again(n, most, step) = G(n, most = most, odd = false, step = step)
+             game G(n) {{ param most: nat = 2; param odd = false; param step = 1; {ending}
+               move take(k in 1..min(n, most)) if k >= step or odd -> {}
+               move other if n > 6 and odd -> {} }}
+             print([outcome(G(n, most = most, step = step) + Nim(1)) for step in 1..5 for n in 0..14 for most in 0..3])
+             print(sum(n * int(wins(G(n, most = most))) for most in 1..4 for n in 0..20))",
+            pick(random, &targets),
+            pick(random, &targets).replace("n - k", "n - 5").replace('k', "3")
+        )
+    });
+}
+
+#[test]
 fn games_that_lead_to_one_another() {
     agree(40, plain, &["dense table", "hash table", "cannot share"], |random| {
         let (fields, passed) =
@@ -119,9 +146,10 @@ fn lines_are_found_in_any_spelling() {
             "(k in 1..<h[1]) -> G([0, k]) + G([h[0], h[1] - k]) + G([h[0] / 2, k - 1])",
             "(k in 1..h[0]) -> if h[1] % 2 == 0 or k > 9 then G([h[0] - k, h[1]]) else G([k - 1, 0])",
             "(k in 1..h[1]) if k * h[0] <= h[1] and h[0] > 0 -> G([h[0], h[1] - k * h[0]])",
-            // Near misses: not linear, a list of another length, an overflow, and a negative heap.
+            // Near misses: not linear, a list of another length, an overflow, and negative heaps.
             "(k in 1..h[0]) -> G([(h[0] - k) / 2, h[1]])",
             "(k in 1..h[0]) if len(h) == 2 -> G([h[0] - k, h[1]] + [0] * int(h == [9, 1]))",
+            "(k in 1..h[0]) let unused = G([h[0] - 2 * k + 20, 0]) -> G([h[0] - k, h[1]])",
             "(k in 1..h[0]) if k << 58 > 0 -> G([h[0] - k, h[1]])",
             "(k in 1..min(h[0], 30)) -> G([h[0] - k, h[1] - int(k == 30)])",
         ];

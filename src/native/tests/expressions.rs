@@ -79,11 +79,13 @@ fn guards_are_evaluated_in_batches() {
         };
         let (a, b) = (test(random), test(random));
         let guard = pick(random, &["if A", "if A and B", "if A or not (B)", "let j = k * 2 if A if j != n % 7 and B"]);
-        let (query, size) = (pick(random, &["sg", "sg", "wins"]), pick(random, &["20", "40", "300"]));
+        // The values come first, because a search for a P may miss a faulty move.
+        let size = pick(random, &["20", "40", "300"]);
         format!(
             "fn mixed(a, b) {{ let c = a + 1; c % 5 * b }}
              game G(n, spare) {{ move take(k in 1..n) {} -> G((n - k) / 2, spare) }}
-             print([{query}(G(n, 0)) for n in {size} - 19..{size}])",
+             let heaps = {size} - 19..{size}
+             print([sg(G(n, 0)) for n in heaps], [wins(G(n, 0)) for n in heaps])",
             guard.replace('A', &a).replace('B', &b)
         )
     });

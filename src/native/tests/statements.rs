@@ -86,15 +86,16 @@ fn answers_are_fetched_along_any_row() {
         ];
         let place = pick(random, &["a, b", "b, a", "a, a", "a, 2 * b", "a + b, 13 - b", "a * b % 11, b"]);
         let guard = pick(random, &["", "", "if (a + b) % 3 != 0", "if b <= a", "if a + b < 14"]);
-        // A position just beyond those that are asked about may have a faulty move.
-        let trap = pick(random, &["", "move trap if b == 14 and 1 / (a - 3) > 0 -> empty"]);
+        // A position just beyond those that are asked about may have a faulty move. A search for a P may miss one.
+        let (item, trap) = (pick(random, &items), "move trap if b == 14 and 1 / (a - 3) > 0 -> empty");
+        let trap = if item.starts_with("int(") { "" } else { pick(random, &["", trap]) };
         format!(
             "game G(a, b) {{ move left(k in 1..min(a, 2)) -> G(a - k, b); move down(k in 1..b) -> G(a, b - k); {trap} }}
              game Pair(p: (nat, nat)) {{ move left(k in 1..p[0]) -> Pair((p[0] - k, p[1] / 2)) }}
              game Row(h: [nat]) {{ move take(i in 0..1) if h[i] > i -> Row(replace(h, i, h[i] - i - 1)) }}
              game Step(n) {{ param by: nat; move take(k in [1, by, by + 3]) if k <= n -> Step(n - k) }}
              print(sum((a * 100 + b + 1) * ({}) {} {guard}))",
-            pick(random, &items).replace('@', place),
+            item.replace('@', place),
             rectangle(random, [(9, 4), (3, 13), (7, 7)])
         )
     });
