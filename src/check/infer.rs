@@ -1,8 +1,8 @@
 //! Type inference, as a fixpoint.
 //!
 //! Every type that is not written down has a [`Hole`], which starts as `Unknown` and only rises. `Unknown` fits
-//! everywhere, so an error is real whenever it is found, and a faulty expression causes no second one. A unit is checked
-//! again when a hole that it read has risen. What is still unknown at the end holds ints.
+//! everywhere, so an error is real whenever it is found, and a faulty expression causes no second one. A unit is
+//! checked again when a hole that it read has risen. What is still unknown at the end holds ints.
 
 use std::collections::BTreeSet;
 

@@ -16,7 +16,8 @@ use crate::report::{Report, Style};
 use crate::session::context::output_error;
 use crate::text::decode;
 
-/// `read()` is fed a line at a time, which leaves the next lines to `play`, until it has had this many. Then speed wins.
+/// `read()` is fed a line at a time, which leaves the next lines to `play`, until it has had this many. Then speed
+/// wins.
 const LINES_BEFORE_BULK: usize = 1000;
 
 pub struct Console {

@@ -1,4 +1,5 @@
-//! Standard input, which `read()`, `play` and the REPL share. A thread does the reading, so that a wait can be given up.
+//! Standard input, which `read()`, `play` and the REPL share. A thread does the reading, so that a wait can be given
+//! up.
 
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};

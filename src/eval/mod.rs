@@ -49,8 +49,8 @@ impl Flow {
 pub trait Effects {
     fn query(&mut self, query: Query, position: &Position) -> Result<Value>;
 
-    /// A query about one part whose fields are ints within their types, answered without building it; None to have it built.
-    /// A bool is 0 or 1, and an outcome its place in P, N, D.
+    /// A query about one part whose fields are ints within their types, answered without building it; None to have it
+    /// built. A bool is 0 or 1, and an outcome its place in P, N, D.
     fn quick_query(&mut self, query: Query, instance: &Rc<Instance>, fields: &[i64]) -> Result<Option<i64>>;
 
     /// `builtin(source)` by native code, for a fold that is proving long. It starts again from

@@ -1,4 +1,5 @@
-//! A position as a row of ints. Its fields must be ints, bools, tuples, or lists of ints or bools whose lengths are agreed.
+//! A position as a row of ints. Its fields must be ints, bools, tuples, or lists of ints or bools whose lengths are
+//! agreed.
 
 use crate::ir::Type;
 use crate::value::Value;

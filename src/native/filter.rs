@@ -1,5 +1,5 @@
-//! Evaluates a rule's guards for a batch of its binder's values at once, in vectors of 32-bit ints. The compiled code then
-//! visits only the values that pass.
+//! Evaluates a rule's guards for a batch of its binder's values at once, in vectors of 32-bit ints. The compiled code
+//! then visits only the values that pass.
 //!
 //! A batch is taken only where the bounds of its operands show that no step can fail or outgrow 32 bits.
 
@@ -110,7 +110,8 @@ impl Filter {
     }
 }
 
-/// Lists and counts those that pass of the values `first..=last`, which are at most a batch. Gives -1 if it cannot tell.
+/// Lists and counts those that pass of the values `first..=last`, which are at most a batch. Gives -1 if it cannot
+/// tell.
 pub extern "C" fn run(machine: &mut Machine, filter: &Filter, sheet: &mut Sheet, first: i64, last: i64) -> i64 {
     let Some(bounds) = filter.bounds((first, last), &sheet.inputs) else { return -1 };
     if machine.columns.len() < filter.steps.len() {

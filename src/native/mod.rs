@@ -187,7 +187,8 @@ impl Native {
     }
 
     /// None if the interpreter must do it. `games` are those that may share the table, the part's first, and
-    /// `moving` the `param`s that its moves change. Adds to `ended` some of the parts in which an ending was seen to hold.
+    /// `moving` the `param`s that its moves change. Adds to `ended` some of the parts in which an ending was seen to
+    /// hold.
     pub fn solve(
         &mut self,
         part: &Part,
@@ -233,7 +234,8 @@ impl Native {
         Some(&mut self.studies[*place]).filter(|study| study.lengths.iter().eq(lengths))
     }
 
-    /// As `solve`, by coordinates, for the instance that this goal was last sought for, where nothing stands in the way.
+    /// As `solve`, by coordinates, for the instance that this goal was last sought for, where nothing stands in the
+    /// way.
     #[inline(always)]
     pub fn solve_quickly(
         &mut self,

@@ -1,5 +1,5 @@
-//! One query in a statement's code. Loops mostly ask about positions in a row, so the answers to the next few are fetched
-//! together, and the code looks among those first.
+//! One query in a statement's code. Loops mostly ask about positions in a row, so the answers to the next few are
+//! fetched together, and the code looks among those first.
 
 use std::rc::Rc;
 

@@ -1,8 +1,8 @@
 //! How compiled code holds values: as 64-bit words.
 //!
-//! An int, a bool or an outcome is one word, and a tuple its members' words in a row. A set of small ints or a small board is a
-//! mask of one word. Any other collection is two words, an address and a length, and a string's items are its
-//! characters' codes.
+//! An int, a bool or an outcome is one word, and a tuple its members' words in a row. A set of small ints or a small
+//! board is a mask of one word. Any other collection is two words, an address and a length, and a string's items are
+//! its characters' codes.
 
 use std::rc::Rc;
 

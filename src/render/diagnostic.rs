@@ -109,7 +109,8 @@ impl Diagnostic for Shown<'_> {
     }
 }
 
-/// The part of one line that is shown. miette counts columns in bytes and fails on very long lines, so it gets only this.
+/// The part of one line that is shown. miette counts columns in bytes and fails on very long lines, so it gets only
+/// this.
 #[derive(Debug)]
 struct Excerpt {
     name: String,

@@ -1,4 +1,5 @@
-//! Answers questions about positions. `space` holds the definitions; everything else is a faster way to the same answer.
+//! Answers questions about positions. `space` holds the definitions; everything else is a faster way to the same
+//! answer.
 
 mod cycles;
 

@@ -1,4 +1,5 @@
-//! Who wins: by a shortcut, by the parts' values, or by a search of whole positions that stops at the first winning move.
+//! Who wins: by a shortcut, by the parts' values, or by a search of whole positions that stops at the first winning
+//! move.
 
 use super::multisets::NodeId;
 use super::space::{outcome_of, stuck_outcome};

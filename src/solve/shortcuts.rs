@@ -73,7 +73,8 @@ impl Solver {
         quick.map_or_else(|| self.answer(asked.query, &asked.position(&self.rules, coordinates)).map(code_of), Ok)
     }
 
-    /// See [`Oracle::answers_after`](crate::native::Oracle::answers_after). `--stats` counts each query, so it gets none.
+    /// See [`Oracle::answers_after`](crate::native::Oracle::answers_after). `--stats` counts each query, so it gets
+    /// none.
     pub fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize> {
         match (first, steps) {
             _ if self.ledger.is_some() => Ok(0),

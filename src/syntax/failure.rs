@@ -1,4 +1,5 @@
-//! A failed parse, in words. The faulty statement is then blanked out and the text parsed again, to find further faults.
+//! A failed parse, in words. The faulty statement is then blanked out and the text parsed again, to find further
+//! faults.
 
 use super::characters;
 use super::grammar::{self, Failure, Rule, spelling};

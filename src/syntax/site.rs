@@ -151,7 +151,8 @@ impl<'a> Site<'a> {
         self.tokens[self.index..].iter().take_while(|token| token.kind != Kind::LineBreak)
     }
 
-    /// The innermost open bracket, if the rest of the text does not close it; and the closing bracket that comes instead.
+    /// The innermost open bracket, if the rest of the text does not close it; and the closing bracket that comes
+    /// instead.
     pub fn unclosed(&self) -> Option<(Token<'a>, Option<Token<'a>>)> {
         let opening = self.tokens[self.frames.last()?.opening?];
         let mut depth = 0;

@@ -189,7 +189,8 @@ impl Compiler<'_> {
         self.rules.interpret(|run| run.value_in(expr, frame, self.scope.slots.len(), None)).ok()
     }
 
-    /// Whether it neither asks nor reads, nor uses a top-level name that the code assigns, so that an interpreter without effects can run it.
+    /// Whether it neither asks nor reads, nor uses a top-level name that the code assigns, so that an interpreter
+    /// without effects can run it.
     pub fn is_pure(&self, expr: &Expr) -> bool {
         let (mut pending, mut functions) = (vec![expr], Vec::new());
         while let Some(expr) = pending.pop().filter(|_| self.statement.is_some()) {

@@ -1,5 +1,6 @@
 //! Code that settles a row of positions in a dense table, one after another, for as long as that is easy: every
-//! target is in the table already, no run is long, and the value is below 128. It spares a game of few moves the way through the search.
+//! target is in the table already, no run is long, and the value is below 128. It spares a game of few moves the way
+//! through the search.
 //!
 //! The exchange holds the first position's coordinates, then their steps. `row_left` counts down.
 

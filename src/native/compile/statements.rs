@@ -21,8 +21,8 @@ const REFUSED: Refusal = Refusal::Form("a statement of this form is left to the 
 pub enum Sweepable<'s> {
     /// `builtin(source)`. The code takes no word, and gives the result.
     Fold(Builtin, &'s Expr),
-    /// A `for` over this value, or a `while`. The code takes the first and the last turn to run, then the names that are
-    /// assigned. It gives whether the loop is over and a spare word, then those names.
+    /// A `for` over this value, or a `while`. The code takes the first and the last turn to run, then the names that
+    /// are assigned. It gives whether the loop is over and a spare word, then those names.
     Loop(&'s StatementKind, Option<&'s Value>, &'s [Assigned]),
 }
 
