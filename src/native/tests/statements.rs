@@ -101,6 +101,22 @@ fn answers_are_fetched_along_any_row() {
     });
 }
 
+#[test]
+fn a_position_that_is_never_asked_about_cannot_end_the_run() {
+    let small = |options| Options { max_memory: 16 << 20, ..options };
+    for trap in ["deep(260000) > n", "len([n] * 10**7) > 0", "9 / (n - 21) > 0"] {
+        let program = |last: u32| {
+            format!(
+                "fn deep(n) -> int = if n == 0 then 0 else 1 + deep(n - 1)
+                 game G(row, n) {{ move take if n > 0 -> G(row, n - 1); move trap if n == 21 and {trap} -> empty }}
+                 print(sum(sg(G(row, n)) for row in 0..1 for n in 0..30 if n <= {last}))"
+            )
+        };
+        assert_eq!(run(&program(20), small(Options::default()), false).0, Ok(vec!["20".to_owned()]), "{trap}");
+        assert!(run(&program(21), small(Options::default()), false).0.is_err(), "{trap} is no trap");
+    }
+}
+
 fn block(random: &mut Rng, depth: usize) -> String {
     let statements = (0..random.usize(1..4)).map(|index| {
         let ints = ["n", "total % 7", "read()", "sg(Bash(n, m = 1 + total % 3))", "len(str(total))", "sum(1..n)"];
