@@ -4,6 +4,7 @@ use super::compile::Code;
 use super::filter::Aligned;
 use super::keys::Interner;
 use super::registers::{Advice, BITS, Registers, Run, SITES};
+use super::retrograde::Graph;
 use super::words::{Pool, Unfit};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
@@ -111,6 +112,7 @@ pub struct Machine {
     /// For the results of calls. It is cleared for each position.
     pub pool: Pool,
     pub spare_words: Vec<i64>,
+    pub spare_graph: Graph,
     pub columns: Vec<Aligned>,
     pub error: Option<Error>,
     /// The fields of the first few positions in which an ending held.
@@ -150,6 +152,7 @@ impl Machine {
             interner: Interner::default(),
             pool: Pool::default(),
             spare_words: Vec::new(),
+            spare_graph: Graph::default(),
             columns: Vec::new(),
             error: None,
             ended: Vec::new(),

@@ -1,6 +1,7 @@
 //! Outcomes in a graph with cycles: lists all that a position reaches and is not yet settled, then labels it backwards.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::compile::Code;
 use super::machine::{Halt, Machine, NO_PART, Status};
@@ -13,6 +14,10 @@ use crate::value::Outcome;
 
 /// So many positions' moves are listed before any is looked up, so that the lookups wait for memory together.
 const BATCH: usize = 32;
+/// So many edges are followed at a time, for the same reason.
+const WAVE: usize = 1 << 10;
+/// A graph of up to so many nodes and moves leaves its memory to the next: a run of queries makes many tiny ones.
+const KEPT: usize = 1 << 10;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -26,15 +31,20 @@ const IS_P: u32 = 0;
 const IS_N: u32 = u32::MAX;
 
 /// Nodes and edges count from 1.
-struct Graph {
+#[derive(Default)]
+pub struct Graph {
     keys: Vec<u64>,
     nodes: Vec<Node>,
     /// The node that each comes from, and the one that it leads to. `link` replaces that by the next edge into it.
     edges: Vec<(u32, u32)>,
-    /// The labelled nodes, in the order in which their predecessors are visited.
-    queue: Vec<u32>,
     /// Where the remoteness is wanted, the merit of each node's best option among those that are labelled.
     merits: Vec<u32>,
+    /// For each position of a batch, its verdict or where its options are in `options`.
+    batch: Vec<(Option<Verdict>, Range<usize>)>,
+    options: Vec<u64>,
+    /// The edges to follow next, each with whether it leads to a P.
+    wave: Vec<(u32, bool)>,
+    steps: Vec<((u32, u32), bool)>,
 }
 
 /// Settles `root`, and all that it needs.
@@ -49,16 +59,10 @@ pub unsafe fn label(
     machine: &mut Machine,
 ) -> Result<(), Halt> {
     let (words, world) = (table.words(), machine.rules.world.clone());
-    let unused = Node { first_edge: 0, open_moves: IS_N };
-    let mut graph = Graph {
-        keys: [root, root].concat(),
-        nodes: vec![unused],
-        edges: vec![(0, 0)],
-        queue: Vec::new(),
-        merits: vec![0],
-    };
+    let mut graph = std::mem::take(&mut machine.spare_graph);
+    graph.restart(root);
     table.number(root, 1, &world.budget)?;
-    let (mut batch, mut options) = (Vec::new(), Vec::new());
+    let (mut batch, mut options) = (std::mem::take(&mut graph.batch), std::mem::take(&mut graph.options));
     while graph.nodes.len() * words < graph.keys.len() {
         machine.poll(graph.nodes.len() as u64, BATCH as u64)?;
         options.clear();
@@ -80,22 +84,38 @@ pub unsafe fn label(
     graph.link(&world.budget)?;
     if goal.is_remoteness() {
         let values = graph.propagate_in_order(&world.budget)?;
-        let mut settled = graph.keys.chunks_exact(words).zip(values).skip(1);
-        return Ok(settled.try_for_each(|(key, value)| table.set(key, value, &world.budget))?);
+        for (key, value) in graph.keys.chunks_exact(words).zip(values).skip(1) {
+            table.set(key, value, &world.budget)?;
+        }
+    } else {
+        graph.propagate(&world.budget)?;
+        for (key, node) in graph.keys.chunks_exact(words).zip(&graph.nodes).skip(1) {
+            let outcome = match node.open_moves {
+                IS_P => Outcome::P,
+                IS_N => Outcome::N,
+                _ => Outcome::D,
+            };
+            table.set(key, outcome_code(outcome), &world.budget)?;
+        }
     }
-    graph.propagate(&world.budget)?;
-    for (key, node) in graph.keys.chunks_exact(words).zip(graph.nodes).skip(1) {
-        let outcome = match node.open_moves {
-            IS_P => Outcome::P,
-            IS_N => Outcome::N,
-            _ => Outcome::D,
-        };
-        table.set(key, outcome_code(outcome), &world.budget)?;
+    if graph.nodes.len().max(graph.edges.len()).max(options.capacity()) <= KEPT {
+        machine.spare_graph = Graph { batch, options, ..graph };
     }
     Ok(())
 }
 
 impl Graph {
+    fn restart(&mut self, root: &[u64]) {
+        self.keys.clear();
+        self.keys.extend(root.iter().chain(root));
+        self.nodes.clear();
+        self.nodes.push(Node { first_edge: 0, open_moves: IS_N });
+        self.edges.clear();
+        self.edges.push((0, 0));
+        self.merits.clear();
+        self.merits.push(0);
+    }
+
     /// Adds the next node, which has a verdict or else options.
     #[inline(always)]
     fn add(
@@ -142,8 +162,6 @@ impl Graph {
         self.nodes.push(Node { first_edge: 0, open_moves });
         if goal.is_remoteness() {
             self.merits.push(merit as u32);
-        } else if matches!(open_moves, IS_P | IS_N) {
-            self.queue.push(node);
         }
         Ok(())
     }
@@ -176,53 +194,58 @@ impl Graph {
                 return Err(Halt::Decline("its games are too long"));
             }
             for number in numbers {
-                if values[number as usize] != drawn {
-                    continue;
-                }
-                values[number as usize] = value;
-                let mut edge = self.nodes[number as usize].first_edge;
-                while edge != 0 {
-                    budget.spend(1)?;
-                    let from;
-                    (from, edge) = self.edges[edge as usize];
-                    let (node, best) = (&mut self.nodes[from as usize], &mut self.merits[from as usize]);
-                    let merit = remoteness::merit(value) as u32;
-                    node.open_moves -= u32::from(outcome == Outcome::N);
-                    if node.open_moves == 0 || (outcome == Outcome::P && merit > *best) {
-                        due.entry(remoteness::of_merit(merit.max(*best).into())).or_default().push(from);
-                    }
-                    *best = merit.max(*best);
+                if values[number as usize] == drawn {
+                    values[number as usize] = value;
+                    self.wave.push((self.nodes[number as usize].first_edge, outcome == Outcome::P));
                 }
             }
+            let merit = remoteness::merit(value) as u32;
+            self.follow_wave(budget, |graph, from, is_p| {
+                let (node, best) = (&mut graph.nodes[from as usize], &mut graph.merits[from as usize]);
+                node.open_moves -= u32::from(!is_p);
+                if node.open_moves == 0 || (is_p && merit > *best) {
+                    due.entry(remoteness::of_merit(merit.max(*best).into())).or_default().push(from);
+                }
+                *best = merit.max(*best);
+            })?;
         }
         Ok(values)
     }
 
-    /// Goes through the edges into the labelled nodes a wave at a time, one edge of each, so that no step of a wave
-    /// waits for the memory of another.
     fn propagate(&mut self, budget: &Budget) -> Result<()> {
-        let start = |node: Node| (node.first_edge, node.open_moves == IS_P);
-        let mut wave: Vec<(u32, bool)> =
-            std::mem::take(&mut self.queue).into_iter().map(|node| start(self.nodes[node as usize])).collect();
-        let mut steps = Vec::new();
-        while !wave.is_empty() {
+        let start =
+            |node: &Node| matches!(node.open_moves, IS_P | IS_N).then_some((node.first_edge, node.open_moves == IS_P));
+        self.wave.extend(self.nodes[1..].iter().filter_map(start));
+        self.follow_wave(budget, |graph, from, is_p| {
+            let from = &mut graph.nodes[from as usize];
+            if !matches!(from.open_moves, IS_P | IS_N) {
+                from.open_moves = if is_p { IS_N } else { from.open_moves - 1 };
+                graph.wave.extend(start(from));
+            }
+        })
+    }
+
+    /// Visits the node that each edge of the wave comes from, and each further edge into the same node. It takes one
+    /// edge into each of many nodes at a time, so that no step waits for the memory of another.
+    fn follow_wave(&mut self, budget: &Budget, mut visit: impl FnMut(&mut Graph, u32, bool)) -> Result<()> {
+        let mut steps = std::mem::take(&mut self.steps);
+        while !self.wave.is_empty() {
+            let front = self.wave.drain(self.wave.len().saturating_sub(WAVE)..).filter(|step| step.0 != 0);
             steps.clear();
-            steps.extend(
-                wave.drain(wave.len().saturating_sub(1 << 10)..)
-                    .filter(|step| step.0 != 0)
-                    .map(|(edge, is_p)| (self.edges[edge as usize], is_p)),
-            );
+            steps.extend(front.map(|(edge, is_p)| (self.edges[edge as usize], is_p)));
             budget.spend(1 + steps.len() as u64)?;
-            steps.iter().for_each(|step| prefetch(&self.nodes, step.0.0 as usize));
-            for &((from, following), is_p) in &steps {
-                wave.push((following, is_p));
-                let from = &mut self.nodes[from as usize];
-                if !matches!(from.open_moves, IS_P | IS_N) {
-                    from.open_moves = if is_p { IS_N } else { from.open_moves - 1 };
-                    wave.extend(matches!(from.open_moves, IS_P | IS_N).then(|| start(*from)));
+            for &((from, _), _) in &steps {
+                prefetch(&self.nodes, from as usize);
+                if self.merits.len() > 1 {
+                    prefetch(&self.merits, from as usize);
                 }
             }
+            for &((from, following), is_p) in &steps {
+                self.wave.push((following, is_p));
+                visit(self, from, is_p);
+            }
         }
+        self.steps = steps;
         Ok(())
     }
 }
