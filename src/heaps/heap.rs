@@ -81,6 +81,12 @@ impl Heap {
         self.tables.as_ref().map_or(0, |tables| tables.values.len().max(tables.outcomes.len()) as u64)
     }
 
+    /// The moves from the tabled heaps.
+    pub fn moves_covered(&self) -> u64 {
+        let length = self.tabled() as i64;
+        self.game.moves.families.iter().map(|family| family.count_below(length)).fold(0, u64::saturating_add)
+    }
+
     pub fn period(&self) -> Option<Period> {
         self.tables.as_ref()?.values.period
     }

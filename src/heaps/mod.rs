@@ -46,6 +46,8 @@ pub struct Summary {
     pub is_periodic: bool,
     /// The heaps in its tables.
     pub heaps: u64,
+    /// The moves from those.
+    pub moves: u64,
 }
 
 /// What is known of each game, by its id.
@@ -188,11 +190,12 @@ impl Heaps {
         let summary = |(game, known): (GameId, &Option<Box<Known>>)| {
             let known = known.as_ref()?;
             if let Shape::Wythoff { used: true, .. } = known.shape {
-                return Some(Summary { game, method: "theorem (Wythoff)", is_periodic: false, heaps: 0 });
+                return Some(Summary { game, method: "theorem (Wythoff)", is_periodic: false, heaps: 0, moves: 0 });
             }
             let all = || known.current.iter().map(|current| &current.1).chain(known.others.values()).flatten();
             let (method, is_periodic) = all().find_map(Heap::method)?;
-            Some(Summary { game, method, is_periodic, heaps: all().map(Heap::tabled).sum() })
+            let moves = all().map(Heap::moves_covered).fold(0, u64::saturating_add);
+            Some(Summary { game, method, is_periodic, heaps: all().map(Heap::tabled).sum(), moves })
         };
         self.0.iter().enumerate().filter_map(summary).collect()
     }

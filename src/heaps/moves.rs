@@ -105,6 +105,27 @@ impl Family {
         least >= 0 && self.take.first >= i64::from(least == 0)
     }
 
+    /// The number of its moves from the heaps below `length`. The order of the heaps that a move leaves does not count.
+    pub fn count_below(&self, length: i64) -> u64 {
+        let heaps = self.heaps.meet(Interval::new(0, length - 1));
+        let amounts = self.take.meet(Interval::new(0, heaps.last));
+        let leaving = |rest: i64| amounts.meet(Interval::new(heaps.first - rest, heaps.last - rest)).len();
+        let by_rests = |ways: &dyn Fn(i64) -> u64| {
+            (0..=heaps.last).map(|rest| leaving(rest).saturating_mul(ways(rest))).fold(0, u64::saturating_add)
+        };
+        match self.leaves {
+            Leaves::Nothing => leaving(0),
+            Leaves::One { least } => (amounts.first..=amounts.last)
+                .map(|amount| heaps.meet(Interval::new(amount.saturating_add(least), ENDLESS)).len())
+                .sum(),
+            Leaves::Two(halves) => by_rests(&|rest| halves.smaller(rest).len()),
+            // The partitions of m into at most three parts number (m + 3)² / 12, rounded.
+            Leaves::Three { least } => {
+                by_rests(&|rest| u64::try_from(rest - 3 * least).map_or(0, |spare| ((spare + 3).pow(2) + 6) / 12))
+            }
+        }
+    }
+
     /// Counts heaps from `floor`, which only a family that leaves one heap may have. False if no heap is left.
     pub fn lower(&mut self, floor: i64) -> bool {
         if let Leaves::One { least } = &mut self.leaves {

@@ -134,8 +134,7 @@ pub struct Work {
     pub game: GameId,
     pub method: String,
     pub states: u64,
-    /// None where the method does not go move by move.
-    pub moves: Option<u64>,
+    pub moves: u64,
 }
 
 /// The code compiled so far.
@@ -283,7 +282,7 @@ impl Native {
                 Store::Declined(reason) => format!("no native code, because {reason}"),
                 _ => methods.join(", "),
             };
-            Work { game: study.instance.game(), method, states, moves: Some(study.machine.registers.moves as u64) }
+            Work { game: study.instance.game(), method, states, moves: study.machine.registers.moves as u64 }
         })
     }
 }

@@ -28,9 +28,7 @@ pub(super) struct Ledger {
 
 fn add(total: &mut Vec<Work>, work: Work) {
     match total.iter_mut().find(|old| (old.game, &old.method) == (work.game, &work.method)) {
-        Some(old) => {
-            (old.states, old.moves) = (old.states + work.states, old.moves.zip(work.moves).map(|(a, b)| a + b))
-        }
+        Some(old) => (old.states, old.moves) = (old.states + work.states, old.moves.saturating_add(work.moves)),
         None => total.push(work),
     }
 }
@@ -48,7 +46,7 @@ impl Knowledge {
                 game: summary.game,
                 method: format!("{}{period}", summary.method),
                 states: summary.heaps,
-                moves: None,
+                moves: summary.moves,
             }
         });
         heaps.chain(self.native.work())
@@ -81,7 +79,7 @@ impl Solver {
         cost.bytes += bytes_in_use().wrapping_sub(bytes) as isize;
         if after.1 > before.1 {
             let method = if self.mode == Mode::Plain { "the whole state graph" } else { "search, interpreted" };
-            let (states, moves) = (after.0.saturating_sub(before.0), Some(after.1 - before.1));
+            let (states, moves) = (after.0.saturating_sub(before.0), after.1 - before.1);
             add(&mut ledger.work, Work { game, method: method.to_owned(), states, moves });
         }
         result
@@ -113,10 +111,9 @@ impl Solver {
             let reach = self.reach(game);
             for work in total.iter().filter(|work| reach.games.contains(&work.game)) {
                 let owner = if work.game == game { String::new() } else { format!("{}: ", name(work.game)) };
-                let states = if work.states > 0 { format!(": {} states", work.states) } else { String::new() };
-                let moves =
-                    work.moves.filter(|_| work.states > 0).map(|moves| format!(", {moves} moves")).unwrap_or_default();
-                note = note.with_note(format!("{owner}{}{states}{moves}", work.method));
+                let Work { method, states, moves, .. } = work;
+                let counts = if *states > 0 { format!(": {states} states, {moves} moves") } else { String::new() };
+                note = note.with_note(format!("{owner}{method}{counts}"));
             }
             if note.0.notes.is_empty() {
                 note = note.with_note("no search: a formula, a theorem or an ending answered");

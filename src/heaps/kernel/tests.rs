@@ -30,6 +30,20 @@ fn by_definition(moves: &Moves, length: usize) -> Vec<usize> {
     values
 }
 
+fn count_by_definition(family: &Family, length: i64) -> u64 {
+    let ways = |rest: i64| match family.leaves {
+        Leaves::Nothing => usize::from(rest == 0),
+        Leaves::One { least } => usize::from(rest >= least),
+        Leaves::Two(Halves { least, gap }) => {
+            let allows = |a: i64, b: i64| a >= least[0] && b >= least[1] && gap.is_none_or(|gap| b - a >= gap);
+            (0..=rest / 2).filter(|&a| allows(a, rest - a) || allows(rest - a, a)).count()
+        }
+        Leaves::Three { least } => (least..=rest / 3).flat_map(|a| a..=(rest - a) / 2).count(),
+    };
+    let rests = |heap: i64| (family.take.first..=family.take.last.min(heap)).map(move |amount| heap - amount);
+    (0..length).filter(|&heap| family.heaps.contains(heap)).flat_map(rests).map(|rest| ways(rest) as u64).sum()
+}
+
 fn assert_agrees(families: impl IntoIterator<Item = Family>, length: usize, random: &mut Rng) -> usize {
     let mut moves = Moves { families: families.into_iter().collect() };
     let expected = by_definition(&moves, length);
@@ -121,6 +135,10 @@ fn random_families() {
         };
         let families: Vec<_> =
             std::iter::repeat_with(&mut family).filter(Family::shrinks).take(1 + round % 4).collect();
+        let length = round as i64 % 120;
+        for family in &families {
+            assert_eq!(family.count_below(length), count_by_definition(family, length), "{family:?} below {length}");
+        }
         assert_agrees(families, if with_triples { 150 } else { 400 }, &mut random);
     }
 }
