@@ -88,7 +88,7 @@ fn remoteness_with_and_without_cycles() {
 
 #[test]
 fn params_that_moves_change() {
-    agree(50, interpreted, &["dense table", "hash table"], |random| {
+    let program = |random: &mut Rng, may_split: bool| {
         let targets = [
             "G(n - k, most = min(2 * k, n))",
             "G(n - k, most = most + 1 - k, odd = not odd)",
@@ -99,6 +99,7 @@ fn params_that_moves_change() {
             "G(n - k, step = 1 + k % 2)",
             "again(n - k, k + 1, step)",
         ];
+        let targets: Vec<_> = targets.into_iter().filter(|target| may_split || !target.contains("+ G(")).collect();
         let ending = pick(random, &["", "", "lose if n == 1 and most == 2", "same as G(n, most = n) if most > n"]);
         format!(
             "fn again(n, most, step) = G(n, most = most, odd = false, step = step)
@@ -110,7 +111,9 @@ fn params_that_moves_change() {
             pick(random, &targets),
             pick(random, &targets).replace("n - k", "n - 5").replace('k', "3")
         )
-    });
+    };
+    agree(30, plain, &["dense table", "hash table"], |random| program(random, false));
+    agree(50, interpreted, &["dense table", "hash table"], |random| program(random, true));
 }
 
 #[test]
@@ -133,7 +136,7 @@ fn games_that_lead_to_one_another() {
 
 #[test]
 fn lines_are_found_in_any_spelling() {
-    agree(60, interpreted, &["running lines", "paired lines"], |random| {
+    let program = |random: &mut Rng, may_split: bool| {
         let rules = [
             "(i in 0..1, k in 1..h[i]) -> G(replace(h, i, h[i] - k))",
             "(k in 1..min(h)) -> G([x - k for x in h])",
@@ -153,6 +156,8 @@ fn lines_are_found_in_any_spelling() {
             "(k in 1..h[0]) if k << 58 > 0 -> G([h[0] - k, h[1]])",
             "(k in 1..min(h[0], 30)) -> G([h[0] - k, h[1] - int(k == 30)])",
         ];
+        let splits = |rule: &str| rule.contains("+ G(") || rule.contains("sum(G(");
+        let rules: Vec<_> = rules.into_iter().filter(|rule| may_split || !splits(rule)).collect();
         let rules: String =
             (0..random.usize(1..4)).map(|index| format!("move m{index}{}\n", pick(random, &rules))).collect();
         format!(
@@ -162,7 +167,9 @@ fn lines_are_found_in_any_spelling() {
              print(sum((a * 100 + b + 1) * sg(G([a, b])) {}))",
             rectangle(random, [(80, 2), (2, 80), (16, 16)])
         )
-    });
+    };
+    agree(30, plain, &["running lines"], |random| program(random, false));
+    agree(60, interpreted, &["running lines", "paired lines"], |random| program(random, true));
 }
 
 #[test]

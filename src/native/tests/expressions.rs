@@ -72,7 +72,7 @@ fn int_of_binder(random: &mut Rng, depth: u32) -> String {
 
 #[test]
 fn guards_are_evaluated_in_batches() {
-    agree(150, interpreted, &["guards in batches"], |random| {
+    agree(150, plain, &["guards in batches"], |random| {
         let test = |random: &mut Rng| {
             let (int, op) = (int_of_binder(random, 2), pick(random, &["==", "!=", "<", "<=", ">", ">="]));
             format!("{int} {}", pick(random, &["% 3 @ 1", "@ k", "& 6 @ n & 6", "@ 1 <= n % 9"]).replace('@', op))

@@ -44,7 +44,7 @@ fn pieces_that_stick_out_of_the_board() {
 
 #[test]
 fn two_cores_share_a_search() {
-    agree(24, interpreted, &["two cores"], |random| {
+    agree(24, plain, &["two cores"], |random| {
         // A value above 24 makes the search take every mex.
         let lowered = "G(sort(replace(heaps, i, x)))";
         let extra = [

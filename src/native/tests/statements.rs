@@ -56,10 +56,10 @@ fn a_statements_folds() {
 
 #[test]
 fn a_fold_settles_positions_itself() {
-    agree(40, interpreted, &[], |random| {
+    let program = |random: &mut Rng, may_split: bool| {
         let (ending, splits) = (
             pick(random, &[ENDINGS[0], ENDINGS[3], ENDINGS[4], "play misere", "draw if a == 3 and b == 2"]),
-            random.bool(),
+            random.bool() && may_split,
         );
         let has_values = ending.is_empty() || (splits && ending.ends_with('1'));
         let game = linear_game(random, if splits && has_values { &[8, 9, 10, 11] } else { &SINGLE }, &SINGLE, ending);
@@ -67,7 +67,9 @@ fn a_fold_settles_positions_itself() {
             ["if wins(G(a, b)) then 1 else 0", "index([P, N, D], outcome(G(b, a)))", "sg(G(a, b)) + sg(G(b, 1))"];
         let item = pick(random, &items[..if ending.is_empty() { 3 } else { 2 }]);
         format!("{game}print(sum((a * 1000 + b + 1) * ({item}) {}))", rectangle(random, [(150, 2), (2, 80), (20, 20)]))
-    });
+    };
+    agree(15, plain, &[], |random| program(random, false));
+    agree(40, interpreted, &[], |random| program(random, true));
 }
 
 #[test]
