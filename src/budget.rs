@@ -106,6 +106,10 @@ impl Budget {
         result
     }
 
+    pub fn is_rationed(&self) -> bool {
+        self.ration.get() < 1 << 62
+    }
+
     /// As [`Budget::ration`], by the clock. It takes at most a quarter of what is left of the time limit.
     pub fn within<T>(&self, time: Duration, body: impl FnOnce() -> T) -> T {
         let now = self.elapsed();

@@ -59,6 +59,8 @@ mod syntax;
 
 mod text;
 
+mod tuning;
+
 mod value;
 
 pub use allocator::CountingAllocator;
@@ -68,3 +70,5 @@ pub use error::{Error, ErrorKind};
 pub use host::Host;
 pub use report::Report;
 pub use session::{Options, Script, Session};
+#[doc(hidden)]
+pub use tuning::Tuning;

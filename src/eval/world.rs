@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::{GlobalId, Program};
+use crate::tuning::Tuning;
 use crate::value::{Instance, Value};
 
 /// The `param`s that a call sets, each with its index.
@@ -24,6 +25,7 @@ pub(super) struct RecentInstances {
 #[derive(Default)]
 pub struct World {
     pub budget: Budget,
+    pub tuning: Tuning,
     program: RefCell<Rc<Program>>,
     pub(crate) globals: RefCell<Vec<Value>>,
     pub(super) instances: RefCell<Vec<RecentInstances>>,
@@ -32,8 +34,8 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(budget: Budget) -> World {
-        World { budget, ..World::default() }
+    pub fn new(budget: Budget, tuning: Tuning) -> World {
+        World { budget, tuning, ..World::default() }
     }
 
     pub fn program(&self) -> Rc<Program> {

@@ -10,6 +10,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
 use crate::eval::Rules;
 use crate::ir::Ending;
+use crate::tuning::Tuning;
 use crate::value::Value;
 
 /// The most words that pass through `Registers::exchange`.
@@ -105,6 +106,7 @@ pub struct Machine {
     /// the status promises.
     pub exchange: [i64; EXCHANGE],
     pub rules: Rules,
+    pub tuning: Tuning,
     game: String,
     /// How many the search had met when it last said.
     positions: u64,
@@ -146,6 +148,7 @@ impl Machine {
                 ..Registers::default()
             },
             exchange: [0; EXCHANGE],
+            tuning: rules.world.tuning,
             rules,
             game,
             positions: 0,

@@ -18,11 +18,6 @@ use crate::ir::{ExprKind, GameId, IntOp, Type};
 use crate::value::{Instance, Value};
 use std::rc::Rc;
 
-/// A dense table up to this size is taken on trust: what is never touched takes no memory.
-const TRUSTED_VOLUME: usize = 1 << 27;
-/// Fields that are used as bits tend to fill a table thinly.
-const TRUSTED_VOLUME_OF_BITS: usize = 1 << 25;
-
 /// A list in more dimensions than this is mostly sorted, or fills its box thinly in some other way.
 const MAX_DIMENSIONS_WITH_LISTS: usize = 4;
 
@@ -328,7 +323,8 @@ impl Study {
             let dense = if self.goal.is_remoteness() { Dense::wide(ints.len()) } else { Dense::new(ints.len()) };
             (self.store, self.lengths) = (Store::Dense(dense), lengths);
         }
-        let trusted = if self.uses_bits() { TRUSTED_VOLUME_OF_BITS } else { TRUSTED_VOLUME };
+        // Fields that are used as bits tend to fill a table thinly.
+        let trusted = self.machine.tuning.dense_volume / if self.uses_bits() { 4 } else { 1 };
         if let (Some(ints), Store::Dense(dense)) = (self.coordinates(fields), &mut self.store) {
             let affordable = self.machine.rules.world.budget.bytes_left() / 2 / dense.entry_bytes();
             let most = trusted.max(dense.filled().saturating_mul(32).try_into().unwrap_or(usize::MAX)).min(affordable);

@@ -8,8 +8,6 @@ use crate::ir::{Assigned, Name, StatementKind, Type};
 use crate::native::Sweepable;
 use crate::value::{Outcome, Value};
 
-/// After a fault, the interpreter goes through so many turns again at most.
-const STRETCH: u64 = if cfg!(test) { 3 } else { 1 << 12 };
 /// A turn takes as long as so many iterations of a fold.
 const TURN: u64 = 4;
 
@@ -55,7 +53,7 @@ impl Context<'_> {
             return Ok(turn);
         };
         while turn < turns.end {
-            let end = turns.end.min(turn + STRETCH);
+            let end = turns.end.min(turn + self.world.tuning.loop_turns);
             let mut words = vec![turn as i64, end as i64 - 1];
             words.extend(assigned.iter().map(|one| self.word_of(one.name)));
             let Some(results) = sweep.run(&mut self.outside(), &words)? else { break };

@@ -31,6 +31,7 @@ use crate::report::Report;
 use crate::solve::{self, Solver};
 use crate::source::{Source, Sources};
 use crate::text::Words;
+use crate::tuning::Tuning;
 
 const PRELUDE: &str = include_str!("../prelude.game");
 /// Room for every stage to recurse over the deepest expression that the parser lets through.
@@ -53,12 +54,22 @@ pub struct Options {
     /// Compile no rules to native code, so that tests can reach the portable search.
     #[doc(hidden)]
     pub interpret: bool,
+    #[doc(hidden)]
+    pub tuning: Tuning,
 }
 
 impl Default for Options {
     fn default() -> Options {
         let max_memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX / 2);
-        Options { plain: false, timeout: None, max_memory, interrupt: Arc::default(), stats: false, interpret: false }
+        Options {
+            plain: false,
+            timeout: None,
+            max_memory,
+            interrupt: Arc::default(),
+            stats: false,
+            interpret: false,
+            tuning: Tuning::default(),
+        }
     }
 }
 
@@ -122,7 +133,7 @@ impl Session {
         session.run_as(prelude, Mode::Prelude, &mut NoHost).expect("the prelude is sound, and its budget has no limit");
 
         // The user's limits start here, so that no choice of them can fail the prelude.
-        let world = World::new(Budget::new(options.timeout, options.max_memory, options.interrupt));
+        let world = World::new(Budget::new(options.timeout, options.max_memory, options.interrupt), options.tuning);
         world.globals.swap(&session.world.globals);
         world.set_program(session.world.program());
         session.world = Rc::new(world);

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::context::output_error;
 use super::statements::{Printed, ensure_printable};
@@ -17,9 +16,6 @@ use crate::solve::{Mode, Solver};
 use crate::source::Sources;
 use crate::text::Words;
 use crate::value::{Instance, Position, Value};
-
-/// The iterations of a fold or a loop before it is compiled. The tests need it to happen in short ones.
-const FIRST_PATIENCE: u64 = if cfg!(test) { 2 } else { 16_000 };
 
 /// What native code has done that the interpreter is to come to again.
 #[derive(Default)]
@@ -38,11 +34,8 @@ pub struct Outside<'a> {
 
 impl Outside<'_> {
     pub fn compile(&mut self, what: Sweepable, frame: &[Value]) -> Option<Sweep> {
-        let started = Instant::now();
-        let sweep = Sweep::new(&self.solver.rules, what, frame);
-        // An iteration takes some 20 ns, so compiling stays a small share however often a fold comes round.
-        self.solver.patience = if cfg!(test) { 0 } else { started.elapsed().as_nanos() as u64 / 8 };
-        sweep
+        self.solver.patience = self.solver.rules.world.tuning.compile_after[1];
+        Sweep::new(&self.solver.rules, what, frame)
     }
 
     pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
@@ -93,7 +86,7 @@ impl Effects for Outside<'_> {
         if self.solver.interprets || self.solver.mode == Mode::Plain {
             u64::MAX
         } else {
-            self.solver.patience.max(FIRST_PATIENCE)
+            self.solver.patience.max(self.solver.rules.world.tuning.compile_after[0])
         }
     }
 

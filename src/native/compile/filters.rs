@@ -13,9 +13,6 @@ use crate::heaps::Instructions;
 use crate::ir::{Builtin, Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Slot, Type};
 use crate::native::filter::{self, BATCH, Filter, MOST_INPUTS, MOST_STEPS, Sheet, Step};
 
-/// Fewer values than this are tried one by one.
-const LEAST_BATCH: i64 = if cfg!(test) { 3 } else { 64 };
-
 /// A filter being made.
 struct Draft {
     steps: Vec<Step>,
@@ -58,8 +55,9 @@ impl Compiler<'_> {
     ) -> Emit<bool> {
         let before_loop = clauses.iter().take_while(|clause| !matches!(clause, Clause::For(..)));
         let covered = before_loop.enumerate().filter(|found| matches!(found.1, Clause::If(_))).last();
+        let least_batch = self.rules.world.tuning.least_batch;
         let is_bounded = first.low > -(1 << 60) && last.high < 1 << 60;
-        let Some((covered, _)) = covered.filter(|_| is_bounded && last.high.saturating_sub(first.low) >= LEAST_BATCH)
+        let Some((covered, _)) = covered.filter(|_| is_bounded && last.high.saturating_sub(first.low) >= least_batch)
         else {
             return Ok(false);
         };
@@ -80,7 +78,7 @@ impl Compiler<'_> {
             let unguarded: Vec<_> = clauses.iter().enumerate().filter(is_kept).map(|kept| *kept.1).collect();
             this.each_batch(first, last, &mut |this, start, end| {
                 let (singly, done, gap) = (this.block(), this.block(), this.subtract(end, start));
-                let is_long = this.compare_with(CompareOp::GreaterEqual, gap, LEAST_BATCH);
+                let is_long = this.compare_with(CompareOp::GreaterEqual, gap, least_batch);
                 this.require(is_long, true, singly);
                 this.require(Int::new(usable, Bounds::BOOL), true, singly);
                 let count = this.call(filter::run as *const (), &[this.machine, filter, sheet, start.word, end.word]);
@@ -115,7 +113,7 @@ impl Compiler<'_> {
         let is_bearable = self.compare_with(CompareOp::Less, length, LONGEST_LOOP);
         self.fault_unless(is_bearable);
         // A search for a P often ends within the first few moves.
-        let opening = if self.plan.sink == Sink::Wins { LEAST_BATCH } else { BATCH as i64 };
+        let opening = if self.plan.sink == Sink::Wins { self.rules.world.tuning.least_batch } else { BATCH as i64 };
         let (start, gap) = (self.variable(first.word), self.variable_from(opening - 1));
         self.fall_into(top);
         let from = Int::new(self.get(start), Bounds(first.low, first.high.max(last.high + 1)));

@@ -11,13 +11,12 @@ use super::tally::Tally;
 use super::{Cell, entry};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::native::machine::Machine;
 use crate::native::registers::{Advice, Run, SITES, Win};
 
-/// The longest runs of one part and of two that cost less to scan than to hand over; and the same where a P is sought.
-const SHORT_RUNS: [i64; 2] = if cfg!(test) { [6, 6] } else { [48, 40] };
+/// As `Tuning::short_runs`, where a P is sought.
 const SHORT_RUNS_TO_P: [i64; 2] = [4, 4];
 const LONGEST_FOLDED: usize = 1 << 22;
-const FIRST_TRIAL: u64 = if cfg!(test) { 1 << 8 } else { 1 << 15 };
 /// What one place may keep, or as much as the table if that is more.
 const SITE_BYTES: usize = 6 << 20;
 
@@ -46,6 +45,8 @@ struct Site {
 pub struct Fold<'a, T> {
     pub cells: &'a [T],
     pub filled: u64,
+    /// See `Tuning::line_trial`.
+    pub trial: u64,
     pub waiting: Waiting<'a>,
     pub advice: &'a mut [Advice; SITES],
     pub budget: &'a Budget,
@@ -67,7 +68,7 @@ impl Site {
         self.scanned += scanned as u64;
         self.saved += saved as u64;
         self.longest = self.longest.max(run.count as usize);
-        if self.scanned > self.reviewed + FIRST_TRIAL {
+        if self.scanned > self.reviewed + fold.trial {
             self.review(fold.filled, size_of_val(fold.cells), &mut fold.advice[run.site as usize].longest_folded[0]);
         }
         fold.budget.spend(1 + scanned as u64 / 16)
@@ -97,10 +98,10 @@ impl Site {
 
     /// Has the code look further for a P where that would mostly have found one.
     #[inline(always)]
-    fn note_p(&mut self, place: usize, longest_folded: &mut i64) {
+    fn note_p(&mut self, place: usize, trial: u64, longest_folded: &mut i64) {
         let further = (8 * *longest_folded as usize).min(LONGEST_FOLDED);
         (self.runs, self.near_misses) = (self.runs + 1, self.near_misses + u32::from(place < further));
-        if self.runs == FIRST_TRIAL as u32 / 32 {
+        if self.runs == trial as u32 / 32 {
             if 3 * self.near_misses > 2 * self.runs && further <= 256 {
                 *longest_folded = further as i64;
             }
@@ -154,11 +155,12 @@ impl Lines {
 
     /// Call before the code first runs, and now and then after.
     #[inline]
-    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, advice: &mut [Advice; SITES]) {
+    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, machine: &mut Machine) {
         if filled >= self.next_trial {
-            self.next_trial = (16 * filled).max(FIRST_TRIAL);
-            let longest_folded = if seeks_p { SHORT_RUNS_TO_P } else { SHORT_RUNS };
-            advice.fill(Advice { longest_folded, last_win: Win::default() });
+            self.next_trial = (16 * filled).max(machine.tuning.line_trial);
+            let longest_folded = if seeks_p { SHORT_RUNS_TO_P } else { machine.tuning.short_runs };
+            self.pairs.transpose_after = machine.tuning.transpose_after;
+            machine.registers.advice.fill(Advice { longest_folded, last_win: Win::default() });
             self.sites.iter_mut().for_each(|site| site.other_share = None);
         }
     }
@@ -210,7 +212,7 @@ impl Lines {
         }
         // The code does not know of the half that repeats.
         site.scalar_pairs += if count == a.count { count as i64 } else { 0 };
-        if site.scalar_pairs > FIRST_TRIAL as i64 {
+        if site.scalar_pairs > fold.trial as i64 {
             (site.scalar_pairs, fold.advice[run.site as usize].longest_folded[1]) =
                 (0, (2 * count).min(LONGEST_FOLDED) as i64);
         }
@@ -247,7 +249,7 @@ impl Lines {
                 }
             }
             let place = found.map(|place| if site.keeps_first { place } else { line.count - 1 - place });
-            site.note_p(place.unwrap_or(usize::MAX), &mut fold.advice[run.site as usize].longest_folded[0]);
+            site.note_p(place.unwrap_or(usize::MAX), fold.trial, &mut fold.advice[run.site as usize].longest_folded[0]);
             self.has_kept |= saved > 1;
             site.account(run, scanned, saved + usize::from(scanned == 0), fold)?;
             if found.is_some() {

@@ -8,8 +8,6 @@ use crate::heaps::{Instructions, Job, Lanes};
 
 const VECTOR: usize = 32;
 const MOST_COPIES: usize = 3;
-/// A step gets a copy once this many entries in a row have been wanted at it.
-const WANTED_BEFORE_COPY: usize = if cfg!(test) { 0 } else { 1 << 12 };
 
 /// The table, transposed. An entry is brought over when it is wanted.
 struct Transposed {
@@ -24,6 +22,7 @@ pub struct Pairs {
     /// For each part: a step that has no copy, and how many entries have been wanted at it.
     wanted: [(usize, usize); 2],
     instructions: Option<Instructions>,
+    pub transpose_after: usize,
 }
 
 /// Where the entries of a line lie side by side.
@@ -53,7 +52,7 @@ impl Pairs {
             let wanted = &mut self.wanted[part];
             *wanted = (step, line.count + if wanted.0 == step { wanted.1 } else { 0 });
             let fits = self.copies.len() < MOST_COPIES && budget.bytes_left() / 8 > cells.len();
-            (wanted.1 > WANTED_BEFORE_COPY && fits).then(|| {
+            (wanted.1 > self.transpose_after && fits).then(|| {
                 let length = cells.len().div_ceil(step);
                 self.copies.push(Transposed { step, length, cells: vec![0; step * length] });
                 self.copies.len() - 1

@@ -7,9 +7,6 @@ use super::{Cell, entry};
 use crate::error::Result;
 use crate::native::machine::{Halt, MAX_DIMENSIONS, Machine};
 
-/// How many positions are settled before rows get code of their own.
-const WORTH_CODE: u64 = if cfg!(test) { 8 } else { 8_000 };
-
 /// In steps of the budget.
 const LONGEST_GUESS: u64 = 1 << 22;
 
@@ -77,7 +74,9 @@ impl<T: Cell> Search<'_, T> {
         if !self.work.rest.is_over() {
             return Ok(0);
         }
-        let Some(code) = self.code.for_rows(self.work.filled > WORTH_CODE) else { return Ok(0) };
+        let Some(code) = self.code.for_rows(self.work.filled > self.machine.tuning.compile_rows_after) else {
+            return Ok(0);
+        };
         let dimensions = self.shape.extents.len();
         let load = |machine: &mut Machine| {
             let words = row.first[..dimensions].iter().chain(&row.steps[..dimensions]);

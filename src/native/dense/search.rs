@@ -57,7 +57,7 @@ impl<'a, T: Cell> Search<'a, T> {
         machine: &'a mut Machine,
     ) -> Self {
         machine.registers.table = cells.as_mut_ptr().expose_provenance() as i64;
-        work.lines.start_trial_when_due(work.filled, !goal.is_value(), &mut machine.registers.advice);
+        work.lines.start_trial_when_due(work.filled, !goal.is_value(), machine);
         Search { cells, shape, work, goal, code, machine }
     }
 
@@ -101,8 +101,7 @@ impl<'a, T: Cell> Search<'a, T> {
         while let Some(&Frame { mut index, mut allowance, first_waiting }) = self.work.path.last() {
             if countdown == 0 {
                 self.machine.poll(self.work.filled + self.work.path.len() as u64, 1024)?;
-                let (work, registers) = (&mut *self.work, &mut self.machine.registers);
-                work.lines.start_trial_when_due(work.filled, !self.goal.is_value(), &mut registers.advice);
+                self.work.lines.start_trial_when_due(self.work.filled, !self.goal.is_value(), self.machine);
             }
             countdown = (countdown + 1) % 1024;
             // The tour may have come by.
@@ -167,6 +166,7 @@ impl<'a, T: Cell> Search<'a, T> {
         }
 
         let (first, met, reached) = (work.waiting.len(), self.machine.registers.met, self.machine.registers.reached);
+        let trial = self.machine.tuning.line_trial;
         let (listed, runs, advice, budget) = self.machine.leftovers();
         let (mut drawn, has_runs) = (met & met::DRAW != 0, !runs.is_empty());
         if !listed.is_empty() || has_runs {
@@ -178,11 +178,11 @@ impl<'a, T: Cell> Search<'a, T> {
                     work.tally.clear();
                     work.tally.add_bits(&reached);
                 }
-                let fold = &mut Fold { cells: self.cells, filled, waiting, advice, budget };
+                let fold = &mut Fold { cells: self.cells, filled, trial, waiting, advice, budget };
                 work.lines.fold_values(runs, &mut work.tally, fold)?;
             } else {
                 let cells = T::as_bytes(self.cells).expect("outcomes fit in a byte");
-                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, waiting, advice, budget })? {
+                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, trial, waiting, advice, budget })? {
                     work.waiting.truncate(first);
                     return outcome(Outcome::N);
                 }
@@ -201,11 +201,12 @@ impl<'a, T: Cell> Search<'a, T> {
             Goal::Value { .. } => {
                 let bits = u128::from(reached[0]) | u128::from(reached[1]) << 64;
                 let value = if is_narrow && !has_runs { bits.trailing_ones() } else { work.tally.mex() };
+                let found = T::of_value(value).ok_or(Halt::Overflow)?;
                 if value as usize == work.tally.limit() {
                     work.tally.double_limit();
                     work.lines.forget();
                 }
-                T::of_value(value).map(Some).ok_or(Halt::Overflow)
+                Ok(Some(found))
             }
             _ if drawn => outcome(Outcome::D),
             _ => outcome(Outcome::P),

@@ -12,7 +12,6 @@ use crate::native::machine::MAX_DIMENSIONS;
 const ALONE: i64 = 8;
 /// What it earns more when the tour comes by, and so sees that it is where the search goes.
 const CONFIRMED: i64 = 8 * ALONE;
-const LEAST_CREDIT: i64 = if cfg!(test) { 16 } else { 1 << 15 };
 const LONGEST_ROW: usize = 512;
 /// It gives up when so many more positions have had to wait for a target than have not.
 const MOST_FAILURES: u32 = 256;
@@ -72,7 +71,7 @@ impl<T: Cell> Search<'_, T> {
         if is_known(index.wrapping_sub(1)) | is_known(index + 1) {
             (tour.credit, tour.unconfirmed) = (tour.credit + ALONE * attempts.min(4), tour.unconfirmed + 1);
         }
-        if tour.credit < LEAST_CREDIT << if tour.place.is_some() { 0 } else { tour.ends.min(40) } {
+        if tour.credit < self.machine.tuning.fill_credit << if tour.place.is_some() { 0 } else { tour.ends.min(40) } {
             return Ok(());
         }
         self.tour()

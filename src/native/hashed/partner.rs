@@ -13,11 +13,13 @@ use crate::eval::{Rules, World};
 use crate::native::Goal;
 use crate::native::compile::Code;
 use crate::native::machine::Machine;
+use crate::tuning::Tuning;
 
-pub fn can_run(code: &Code) -> bool {
-    static HAS_CORES: LazyLock<bool> =
-        LazyLock::new(|| cfg!(test) || thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
-    code.is_self_contained && *HAS_CORES
+/// Never under a ration: how many steps the leader takes depends on the partner's speed.
+pub fn can_run(code: &Code, machine: &Machine) -> bool {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    let threads = if machine.tuning.threads == 0 { *CORES } else { machine.tuning.threads };
+    code.is_self_contained && threads > 1 && !machine.rules.world.budget.is_rationed()
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +31,7 @@ pub struct Job<'a> {
     pub goal: Goal,
     /// The leader's register of that name.
     pub params: i64,
+    pub tuning: Tuning,
 }
 
 #[derive(Default)]
@@ -46,7 +49,7 @@ impl Job<'_> {
         let (stop, entry, masks) = (Arc::new(AtomicBool::new(false)), code.entry, code.masks);
         let stopped = stop.clone();
         let assist = move || {
-            let world = World::new(Budget::new(None, usize::MAX, stopped));
+            let world = World::new(Budget::new(None, usize::MAX, stopped), self.tuning);
             let mut machine = Box::new(Machine::new(Rules::new(Rc::new(world)), String::new()));
             (machine.registers.params, machine.is_guessing) = (self.params, true);
             // SAFETY: the caller's promise. Such code only reads what it holds, and it outlives this thread.
@@ -58,8 +61,10 @@ impl Job<'_> {
         };
         thread::scope(|scope| {
             let partner = thread::Builder::new().spawn_scoped(scope, assist).ok();
-            // The tests' games are so small that it would seldom get a share without a head start.
-            while cfg!(test) && self.room.is_multiple_of(2) && partner.as_ref().is_some_and(|one| !one.is_finished()) {
+            while self.tuning.waits_for_second_thread
+                && self.room.is_multiple_of(2)
+                && partner.as_ref().is_some_and(|one| !one.is_finished())
+            {
                 thread::yield_now();
             }
             let result = lead();

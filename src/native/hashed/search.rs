@@ -7,8 +7,6 @@ use crate::native::machine::{Halt, LAST_PART, Machine, Status};
 use crate::native::{Goal, Verdict, outcome_code, remoteness};
 use crate::value::Outcome;
 
-/// How many positions one query settles before its values are judged. The tests need it to happen in small games.
-const TRIAL: u64 = if cfg!(test) { 4 } else { 10_000 };
 const SMALL_MEAN: u64 = 3;
 /// When a search stops short, a longer path would take too long to unmark, and the whole table goes instead.
 const LONGEST_UNDONE: usize = 1 << 20;
@@ -125,15 +123,20 @@ impl<'a, const W: usize> Search<'a, W> {
         table.reserve::<W>(&self.machine.rules.world.budget)?;
         self.stack.extend_from_slice(root);
         self.enter(table, 0)?;
+        let tuning = self.machine.tuning;
         while !self.path.is_empty() {
             table.count(std::mem::take(&mut self.added));
             if table.room() < table.capacity() / 32 {
                 table.grow::<W>(&self.machine.rules.world.budget)?;
             }
-            if W == 1 && self.goal.is_value() && self.settled.0 > TRIAL && partner::can_run(self.code) {
+            if W == 1
+                && self.goal.is_value()
+                && self.settled.0 > tuning.hashed_trial
+                && partner::can_run(self.code, self.machine)
+            {
                 let (room, params) = (table.room() / 2 + table.capacity() / 32, self.machine.registers.params);
                 self.role = Role::Leader;
-                let job = partner::Job { table, root, room, goal: self.goal, params };
+                let job = partner::Job { table, root, room, goal: self.goal, params, tuning };
                 // SAFETY: the promise made to `new`.
                 let (result, done) = unsafe { job.beside(self.code, || self.descend(table, room)) };
                 self.added += done.added;
@@ -183,7 +186,10 @@ impl<'a, const W: usize> Search<'a, W> {
             self.large.truncate(frame.first_large);
             self.path.pop();
             self.settled = (self.settled.0 + 1, self.settled.1 + u64::from(entry.saturating_sub(entry::VALUE) / 2));
-            if self.on_trial && self.settled.0 == TRIAL && self.settled.1 <= SMALL_MEAN * TRIAL {
+            if self.on_trial
+                && self.settled.0 == self.machine.tuning.hashed_trial
+                && self.settled.1 <= SMALL_MEAN * self.machine.tuning.hashed_trial
+            {
                 return Err(Halt::ChangeOfMethod);
             }
         }

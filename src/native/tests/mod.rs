@@ -1,5 +1,5 @@
 //! Holds native code against `--plain` on random rules of the forms that it treats specially, and on near misses.
-//! In these tests a search changes its method, and a fold is compiled, after only a few steps.
+//! With the tiny tuning a search changes its method, and a fold is compiled, after only a few steps.
 
 mod dense;
 mod expressions;
@@ -8,7 +8,7 @@ mod statements;
 
 use fastrand::Rng;
 
-use crate::{Error, ErrorKind, Host, Options, Report, Script, Session};
+use crate::{Error, ErrorKind, Host, Options, Report, Script, Session, Tuning};
 
 const INPUT: &[u8] =
     b"3 1 4 1 5 9 2 6 5 3 5 8 9 7 9 3 2 3 8 4 6 2 6 4 3 3 8 3 2 7 9 5 0 2 8 8 4 1 9 7 1 6 9 3 9 x 7 5 1";
@@ -64,7 +64,7 @@ fn agree(seeds: u64, reference: fn() -> Options, methods: &[&str], program: impl
         let expected = run(&program, reference(), false).0;
         // `--stats` makes other code, and has no answers fetched ahead.
         for stats in [false, true].into_iter().take(1 + usize::from(!methods.is_empty())) {
-            let (native, stats) = run(&program, Options::default(), stats);
+            let (native, stats) = run(&program, Options { tuning: Tuning::tiny(), ..Options::default() }, stats);
             assert_eq!(native, expected, "seed {seed}:\n{program}");
             all_stats += &stats;
         }
