@@ -5,7 +5,7 @@ use super::statements::Next;
 use crate::error::Result;
 use crate::eval::{Effects, code_of};
 use crate::ir::{Assigned, Name, StatementKind, Type};
-use crate::native::Sweepable;
+use crate::native::LoopSource;
 use crate::value::{Outcome, Value};
 
 /// A turn takes as long as so many iterations of a fold.
@@ -49,7 +49,7 @@ impl Context<'_> {
             return Ok(turn);
         }
         let frame = self.frame.clone();
-        let Some(mut sweep) = self.outside().compile(Sweepable::Loop(kind, source, &assigned), &frame) else {
+        let Some(mut sweep) = self.outside().compile(LoopSource::Loop(kind, source, &assigned), &frame) else {
             return Ok(turn);
         };
         while turn < turns.end {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::eval::{Effects, code_of};
 use crate::host::Host;
 use crate::ir::{Builtin, Expr, Input, Query};
-use crate::native::{Asked, Deeds, Oracle, Sweep, Sweepable};
+use crate::native::{Asked, CompiledLoop, LoopEffects, LoopSource, Solve, Transcript};
 use crate::report::{Render, Report};
 use crate::solve::{Mode, Solver};
 use crate::source::Sources;
@@ -33,9 +33,9 @@ pub struct Outside<'a> {
 }
 
 impl Outside<'_> {
-    pub fn compile(&mut self, what: Sweepable, frame: &[Value]) -> Option<Sweep> {
+    pub fn compile(&mut self, what: LoopSource, frame: &[Value]) -> Option<CompiledLoop> {
         self.solver.patience = self.solver.rules.world.tuning.compile_after[1];
-        Sweep::new(&self.solver.rules, what, frame)
+        CompiledLoop::new(&self.solver.rules, what, frame)
     }
 
     pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
@@ -78,7 +78,7 @@ impl Effects for Outside<'_> {
     }
 
     fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
-        let Some(mut sweep) = self.compile(Sweepable::Fold(builtin, source), frame) else { return Ok(None) };
+        let Some(mut sweep) = self.compile(LoopSource::Fold(builtin, source), frame) else { return Ok(None) };
         Ok(sweep.run(self, &[])?.map(|words| words[0]))
     }
 
@@ -105,7 +105,7 @@ impl Effects for Outside<'_> {
     }
 }
 
-impl Oracle for Outside<'_> {
+impl Solve for Outside<'_> {
     fn answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64> {
         self.solver.coded_answer(asked, coordinates)
     }
@@ -113,7 +113,9 @@ impl Oracle for Outside<'_> {
     fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize> {
         self.solver.answers_after(asked, first, steps, answers)
     }
+}
 
+impl LoopEffects for Outside<'_> {
     fn read(&mut self, input: Input) -> Result<i64> {
         self.input(input).map(code_of)
     }
@@ -123,8 +125,8 @@ impl Oracle for Outside<'_> {
         self.print_line(values)
     }
 
-    fn take_back(&mut self, deeds: Deeds) {
-        deeds.inputs.into_iter().rev().for_each(|input| self.replay.inputs.push_front(input));
-        self.replay.lines_printed += deeds.lines_printed;
+    fn replay(&mut self, done: Transcript) {
+        done.inputs.into_iter().rev().for_each(|input| self.replay.inputs.push_front(input));
+        self.replay.lines_printed += done.lines_printed;
     }
 }

@@ -20,6 +20,8 @@ mod manual;
 
 mod misere;
 
+mod native;
+
 mod random;
 
 mod repl;

@@ -12,7 +12,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::{Emit, Refusal};
-use crate::native::calls;
+use crate::native::runtime::calls;
 
 pub const UNAVAILABLE: Refusal = Refusal::Form("native code is not available on this machine");
 

@@ -1,4 +1,4 @@
-//! The built-in functions that rules use most. The others are errands for the interpreter.
+//! The built-in functions that rules use most. The others are calls for the interpreter.
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::{F64, I64};
@@ -7,8 +7,8 @@ use super::ints::{Bounds, Int};
 use super::values::{NO_WORDS, Stored, Val};
 use super::{Compiler, Emit};
 use crate::ir::{Builtin, CompareOp, Expr, ExprKind, IntOp, Type};
-use crate::native::calls::{self, Operation};
-use crate::native::words::stored_type;
+use crate::native::runtime::calls::{self, Operation};
+use crate::native::runtime::words::stored_type;
 
 impl Compiler<'_> {
     pub fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Emit<Val> {
@@ -73,7 +73,7 @@ impl Compiler<'_> {
             }
             _ => {
                 let operands: Vec<_> = vals.into_iter().zip(arguments.iter().map(|argument| &argument.ty)).collect();
-                self.errand(Operation::Builtin(builtin), &operands, ty)?
+                self.interpreted(Operation::Builtin(builtin), &operands, ty)?
             }
         })
     }

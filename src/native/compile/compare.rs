@@ -7,8 +7,8 @@ use super::sorted::orders_by_words;
 use super::values::Val;
 use super::{Compiler, Emit};
 use crate::ir::{CollectionOp, CompareOp, IntOp, Type};
-use crate::native::calls::{self, Operation};
-use crate::native::words::stored_type;
+use crate::native::runtime::calls::{self, Operation};
+use crate::native::runtime::words::stored_type;
 use crate::value::Value;
 
 /// The widest span of a constant collection of ints that gets a table to look items up in.
@@ -58,7 +58,7 @@ impl Compiler<'_> {
                 let order = Int::new(self.call(calls::order as *const (), &arguments), Bounds(-1, 1));
                 Ok(self.compare_with(op, order, 0))
             }
-            _ => Ok(self.errand(Operation::Compare(op), &[(a.clone(), ty), (b.clone(), ty)], &Type::Bool)?.int()),
+            _ => Ok(self.interpreted(Operation::Compare(op), &[(a.clone(), ty), (b.clone(), ty)], &Type::Bool)?.int()),
         }
     }
 

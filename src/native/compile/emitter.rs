@@ -14,13 +14,13 @@ use super::ints::Int;
 use super::{Compiler, Emit, Held, Plan, Refusal, Scope, Sink, Task};
 use crate::eval::Rules;
 use crate::ir::Program;
-use crate::native::family::Family;
-use crate::native::machine::{EXCHANGE, Machine, Status};
+use crate::native::runtime::group::GameGroup;
+use crate::native::runtime::machine::{EXCHANGE, Machine, Status};
 
 /// The offset of a register in the machine.
 macro_rules! register {
     ($name:ident) => {
-        std::mem::offset_of!(crate::native::machine::Machine, registers.$name)
+        std::mem::offset_of!(crate::native::runtime::machine::Machine, registers.$name)
     };
 }
 pub(super) use register;
@@ -34,7 +34,7 @@ impl<'a> Compiler<'a> {
         plan: &'a Plan,
         rules: &'a Rules,
         program: &'a Program,
-        family: Option<&'a Family>,
+        group: Option<&'a GameGroup>,
     ) -> Compiler<'a> {
         let (entry, fault) = (builder.create_block(), builder.create_block());
         builder.set_cold_block(fault);
@@ -54,7 +54,7 @@ impl<'a> Compiler<'a> {
             plan,
             rules,
             program,
-            family,
+            group,
             member: 0,
             statement: None,
             reached,
@@ -202,7 +202,7 @@ impl<'a> Compiler<'a> {
                     self.store(end, self.machine, register);
                 }
             }
-            if status == Status::Done && self.plan.task == Task::Position && self.family.is_some() {
+            if status == Status::Done && self.plan.task == Task::Position && self.group.is_some() {
                 let (met, reached) =
                     (self.get(self.met), (self.plan.sink == Sink::Mex(1)).then(|| self.get(self.reached)));
                 self.store(met, self.machine, register!(met));

@@ -7,8 +7,8 @@ use super::sorted::orders_by_words;
 use super::values::{NO_WORDS, Val};
 use super::{Compiler, Emit, Refusal, Task};
 use crate::ir::{Builtin, CollectionOp, CompareOp, Expr, ExprKind, IntOp, Slot, Type};
-use crate::native::calls::{self, Errand, Operand, Operation};
-use crate::native::words::{has_words, stored_type};
+use crate::native::runtime::calls::{self, InterpreterCall, Operand, Operation};
+use crate::native::runtime::words::{has_words, stored_type};
 use crate::value::Value;
 
 /// Whether it is cheap and cannot fail, so that it may be computed before it is known to be needed.
@@ -60,7 +60,7 @@ impl Compiler<'_> {
             },
             Query(query, position) => Val::Int(self.query(*query, position)?),
             // A fold in a game's clause, which a statement has come to by comparing positions.
-            Lazy { .. } | Param(_) if self.family.is_none() => return Err(NO_WORDS),
+            Lazy { .. } | Param(_) if self.group.is_none() => return Err(NO_WORDS),
             Lazy { binding, slot } => {
                 if let Some(failed) = self.scope.lets[*binding].expect("a clause's lets are computed before it") {
                     let fault = self.fault_block();
@@ -98,7 +98,7 @@ impl Compiler<'_> {
             }
             Vertex(game, name) => {
                 let name = (self.expr(name)?, &name.ty);
-                self.errand(Operation::Vertex(*game), &[name], ty)?
+                self.interpreted(Operation::Vertex(*game), &[name], ty)?
             }
             _ if !has_words(ty) => return Err(NO_WORDS),
             Builtin(builtin, arguments) => self.builtin(*builtin, arguments, ty)?,
@@ -140,7 +140,7 @@ impl Compiler<'_> {
                     }
                     _ if self.plan.masks.is_mask(ty) => self.combine_masks(*op, &a, &b)?,
                     _ if orders_by_words(stored_type(ty)) => Val::Stored(self.merged(*op, &a, &b)?),
-                    _ => self.errand(Operation::Combine(*op), &[(a, ty), (b, ty)], ty)?,
+                    _ => self.interpreted(Operation::Combine(*op), &[(a, ty), (b, ty)], ty)?,
                 }
             }
             (Index(items, index), _) => {
@@ -169,7 +169,7 @@ impl Compiler<'_> {
         if orders_by_words(stored_type(ty)) {
             return self.sorted_set(items, ty);
         }
-        self.errand(Operation::Builtin(Builtin::Set), &[(items.clone(), &items.collection_type())], ty)
+        self.interpreted(Operation::Builtin(Builtin::Set), &[(items.clone(), &items.collection_type())], ty)
     }
 
     /// The value of a collection or a call that is the same in every position. One that fails is compiled instead.
@@ -182,7 +182,7 @@ impl Compiler<'_> {
         }
         let mut varies = false;
         let is_free = |param| {
-            self.plan.constants.is_none() || self.family.is_some_and(|family| family.moving_params.contains(&param))
+            self.plan.constants.is_none() || self.group.is_some_and(|group| group.moving_params.contains(&param))
         };
         expr.walk(&mut |inner| {
             varies |= match &inner.kind {
@@ -281,20 +281,25 @@ impl Compiler<'_> {
     }
 
     /// Has the interpreter do one operation.
-    pub fn errand(&mut self, operation: Operation, operands: &[(Val, &Type)], result: &Type) -> Emit<Val> {
-        // Code that runs for long would fill the pool, so there a result lasts only until the next errand.
-        let (masks, is_fleeting) = (self.plan.masks, self.plan.task != Task::Position);
+    pub fn interpreted(&mut self, operation: Operation, operands: &[(Val, &Type)], result: &Type) -> Emit<Val> {
+        // Code that runs for long would fill the pool, so there a result lasts only until the next call.
+        let (masks, drops_earlier_results) = (self.plan.masks, self.plan.task != Task::Position);
         let can_copy = masks.is_flat(if masks.is_stored(result) { stored_type(result) } else { result });
-        if !has_words(result) || (is_fleeting && !can_copy) {
+        if !has_words(result) || (drops_earlier_results && !can_copy) {
             return Err(NO_WORDS);
         }
         self.needs_help = true;
         let operands = self.pass(operands)?;
-        let errand = self.hold(Errand { operation, operands, result: result.clone(), masks, is_fleeting });
-        let status = self.call(calls::run_errand as *const (), &[self.machine, errand]);
+        let call =
+            self.hold(InterpreterCall { operation, operands, result: result.clone(), masks, drops_earlier_results });
+        let status = self.call(calls::call_interpreter as *const (), &[self.machine, call]);
         self.pass_on(status)?;
         let words = self.read_exchange(masks.width(result))?;
         let val = self.take_val(&mut &words[..], result, Bounds::ANY);
-        if is_fleeting && masks.is_stored(result) { self.copy(&val, result).map(Val::Stored) } else { Ok(val) }
+        if drops_earlier_results && masks.is_stored(result) {
+            self.copy(&val, result).map(Val::Stored)
+        } else {
+            Ok(val)
+        }
     }
 }

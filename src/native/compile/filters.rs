@@ -11,7 +11,7 @@ use super::values::Val;
 use super::{Compiler, Emit, Sink};
 use crate::heaps::Instructions;
 use crate::ir::{Builtin, Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Slot, Type};
-use crate::native::filter::{self, BATCH, Filter, MOST_INPUTS, MOST_STEPS, Sheet, Step};
+use crate::native::runtime::filter::{self, BATCH, BatchBuffer, Filter, MOST_INPUTS, MOST_STEPS, Step};
 
 /// A filter being made.
 struct Draft {
@@ -63,11 +63,11 @@ impl Compiler<'_> {
         };
         self.attempt(|this| {
             let (words, (usable, ready)) =
-                (this.constant((size_of::<Sheet>() / 8) as i64), (this.variable_from(0), this.block()));
-            let sheet = this.allocate(words, &Type::list(Type::Int));
+                (this.constant((size_of::<BatchBuffer>() / 8) as i64), (this.variable_from(0), this.block()));
+            let buffer = this.allocate(words, &Type::list(Type::Int));
             // An operand that fails might not have been needed, so that only leaves the filter unused.
             let (outer, scratch) = (std::mem::replace(&mut this.fault, (ready, false)), this.get(this.scratch));
-            let steps = this.filter_steps(binder, &clauses[..=covered], sheet);
+            let steps = this.filter_steps(binder, &clauses[..=covered], buffer);
             this.fault = outer;
             this.set_to(usable, 1);
             this.fall_into(ready);
@@ -81,15 +81,15 @@ impl Compiler<'_> {
                 let is_long = this.compare_with(CompareOp::GreaterEqual, gap, least_batch);
                 this.require(is_long, true, singly);
                 this.require(Int::new(usable, Bounds::BOOL), true, singly);
-                let count = this.call(filter::run as *const (), &[this.machine, filter, sheet, start.word, end.word]);
+                let count = this.call(filter::run as *const (), &[this.machine, filter, buffer, start.word, end.word]);
                 let count = Int::new(count, Bounds(-1, BATCH as i64));
                 let has_run = this.compare_with(CompareOp::GreaterEqual, count, 0);
                 this.require(has_run, true, singly);
                 this.spend(gap.word)?;
                 this.each_index(count, &mut |this, index, next| {
                     let offset = this.ins().imul_imm_s(index.word, 2);
-                    let address = this.ins().iadd(sheet, offset);
-                    let address = this.ins().iadd_imm_s(address, offset_of!(Sheet, passed) as i64);
+                    let address = this.ins().iadd(buffer, offset);
+                    let address = this.ins().iadd_imm_s(address, offset_of!(BatchBuffer, passed) as i64);
                     let place = Int::new(this.load_entry(address, 2), Bounds(0, BATCH as i64 - 1));
                     let value = this.add(start, place);
                     this.bind(&Pattern::Local(binder), Val::Int(value.within(Bounds(first.low, last.high))))?;
@@ -130,8 +130,8 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Also writes the code that puts the inputs on the sheet.
-    fn filter_steps(&mut self, binder: Slot, clauses: &[&Clause], sheet: Word) -> Emit<Vec<Step>> {
+    /// Also writes the code that puts the inputs on the buffer.
+    fn filter_steps(&mut self, binder: Slot, clauses: &[&Clause], buffer: Word) -> Emit<Vec<Step>> {
         let (mut draft, mut all) =
             (Draft { steps: vec![Step::Binder], inputs: Vec::new(), varying: vec![(binder, 0)] }, None);
         if !clauses.iter().any(|clause| draft.varies(clause.expr())) {
@@ -152,7 +152,7 @@ impl Compiler<'_> {
             draft.steps.push(Step::Max(all, all));
         }
         for (index, input) in draft.inputs.iter().enumerate() {
-            self.store(input.word, sheet, offset_of!(Sheet, inputs) + 8 * index);
+            self.store(input.word, buffer, offset_of!(BatchBuffer, inputs) + 8 * index);
         }
         Some(draft.steps).filter(|steps| steps.len() <= MOST_STEPS).ok_or(UNSUITED)
     }

@@ -12,8 +12,8 @@ use super::ints::Bounds;
 use super::values::{NO_WORDS, Val};
 use super::{Compiler, Emit, Refusal, Scope};
 use crate::ir::{Expr, FunctionId, Type};
-use crate::native::calls::Operation;
-use crate::native::words::has_words;
+use crate::native::runtime::calls::Operation;
+use crate::native::runtime::words::has_words;
 
 const MAX_INLINED_DEPTH: usize = 6;
 /// Deeper calls go to the interpreter, whose stack can grow.
@@ -45,7 +45,7 @@ impl Compiler<'_> {
         }
         // A large constant would have to be copied for the interpreter, should the call go deep.
         if vals.iter().any(|val| matches!(val, Val::Known(value, _) if value.len() > 1 << 12)) {
-            return self.errand(Operation::Call(id), &vals.into_iter().zip(&parameters).collect::<Vec<_>>(), ty);
+            return self.interpreted(Operation::Call(id), &vals.into_iter().zip(&parameters).collect::<Vec<_>>(), ty);
         }
         let known = self.callees.iter().position(|callee| callee.id == id && callee.parameters == parameters);
         let place = known.unwrap_or_else(|| {
@@ -84,7 +84,8 @@ impl Compiler<'_> {
             self.fall_into(deep);
         }
         let operands: Vec<_> = vals.into_iter().zip(&callee.parameters).collect();
-        self.errand(Operation::Call(callee.id), &operands, &callee.result).and_then(|result| self.give_back(result))
+        self.interpreted(Operation::Call(callee.id), &operands, &callee.result)
+            .and_then(|result| self.give_back(result))
     }
 
     fn give_back(&mut self, result: Val) -> Emit<()> {

@@ -9,26 +9,27 @@ use super::targets::PartVisitor;
 use super::values::Val;
 use super::{Compiler, Emit, Refusal, Scope, Sink, Task};
 use crate::ir::{Clause, CompareOp, Ending, Expr, ExprKind, Game, Naturals, Pattern, Rule, SameAs, Type};
-use crate::native::family::Family;
-use crate::native::machine::{LAST_PART, Status};
+use crate::native::runtime::group::GameGroup;
+use crate::native::runtime::keys::LAST_PART;
+use crate::native::runtime::machine::Status;
 
 impl<'a> Compiler<'a> {
-    pub fn family(&self) -> &'a Family {
-        self.family.expect("a statement's code has no clauses")
+    pub fn group(&self) -> &'a GameGroup {
+        self.group.expect("a statement's code has no clauses")
     }
 
     pub fn game(&self) -> &'a Game {
-        &self.family().members[self.member]
+        &self.group().members[self.member]
     }
 
     /// All of them, for the position with these fields.
     pub fn clauses(&mut self, fields: Vec<Val>) -> Emit<()> {
         self.fields = fields;
         self.load_params()?;
-        if !self.family().is_shared() {
+        if !self.group().is_shared() {
             return self.member_clauses(self.fields[..self.game().fields.len()].to_vec());
         }
-        for member in 0..self.family().members.len() {
+        for member in 0..self.group().members.len() {
             let (other, is_it) =
                 (self.block(), self.compare_with(CompareOp::Equal, self.fields[0].int(), member as i64));
             self.require(is_it, true, other);
@@ -64,7 +65,7 @@ impl<'a> Compiler<'a> {
     fn load_params(&mut self) -> Emit<()> {
         let mut address = self.setting(register!(params));
         for (index, param) in self.game().params.iter().enumerate() {
-            if let Some(place) = self.family().moving_params.iter().position(|&moving| moving == index) {
+            if let Some(place) = self.group().moving_params.iter().position(|&moving| moving == index) {
                 self.params.push(self.fields[self.game().fields.len() + place].clone());
                 continue;
             }

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 use super::Compiler;
 use crate::eval::builtins::ints::arithmetic;
 use crate::ir::{CompareOp, IntOp};
-use crate::native::calls;
+use crate::native::runtime::calls;
 
 /// The least and the greatest that something can be.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,7 +10,7 @@ use super::pieces::{Line, Piece, negation};
 use super::values::Val;
 use super::{Compiler, Emit, Refusal};
 use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Type};
-use crate::native::words::has_words;
+use crate::native::runtime::words::has_words;
 
 /// It ends the attempt, and the moves are then compiled one by one.
 pub const NOT_LINEAR: Refusal = Refusal::NotLinear;
@@ -242,20 +242,20 @@ impl Compiler<'_> {
 
     /// The coordinates of a part.
     fn part(&mut self, piece: &mut Piece, build: &Build, fields: Vec<Form>) -> Emit<Vec<Line>> {
-        if build.params.iter().any(|param| piece.varies(&param.1) && !self.family().moving_params.contains(&param.0)) {
+        if build.params.iter().any(|param| piece.varies(&param.1) && !self.group().moving_params.contains(&param.0)) {
             return Err(NOT_LINEAR);
         }
-        let (member, family, mut lines) = (self.member_built(build)?, self.family(), Vec::new());
+        let (member, group, mut lines) = (self.member_built(build)?, self.group(), Vec::new());
         let mut lengths = &self.plan.lengths[..];
-        for (form, field) in fields.into_iter().zip(&family.members[member].fields) {
+        for (form, field) in fields.into_iter().zip(&group.members[member].fields) {
             self.push_coordinates(form, &field.ty, &mut lengths, &mut lines)?;
         }
-        for &index in &family.moving_params {
+        for &index in &group.moving_params {
             let given = build.params.iter().find(|param| param.0 == index);
             let form = given.map_or(Ok(Form::Fixed(self.params[index].clone())), |param| self.form(piece, &param.1))?;
             lines.push(self.as_line(&form)?);
         }
-        let widened = family.widened(member, lines, |number| {
+        let widened = group.widened(member, lines, |number| {
             let base = self.constant(number);
             self.level(base)
         });

@@ -8,8 +8,8 @@ use super::ints::{Bounds, Int};
 use super::values::{Stored, Val, as_item};
 use super::{Compiler, Emit};
 use crate::ir::{self, Clause, CompareOp, Comprehension, Expr, ExprKind, IntOp, Type};
-use crate::native::calls;
-use crate::native::words::stored_type;
+use crate::native::runtime::calls;
+use crate::native::runtime::words::stored_type;
 
 /// A list of a known length up to this is sorted without a call or a branch.
 const LONGEST_SORTED_IN_PLACE: usize = 8;

@@ -37,17 +37,17 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::Module;
 
-use super::family::Family;
-use super::keys::Layout;
-use super::machine::{Machine, Status};
-use super::question::Question;
-use super::words::{Frame, Masks, Pool, Unfit};
 use crate::eval::Rules;
 use crate::ir::{FunctionId, Program, Type};
+use crate::native::runtime::group::GameGroup;
+use crate::native::runtime::keys::Layout;
+use crate::native::runtime::machine::{Entry, Status};
+use crate::native::runtime::queries::QueryCache;
+use crate::native::runtime::words::{Masks, Pool, Unfit};
 use crate::value::{Instance, Value};
 use functions::{Callee, HIDDEN_ARGUMENTS};
+pub use statements::LoopSource;
 use statements::Surroundings;
-pub use statements::Sweepable;
 use values::Val;
 
 /// Any further functions that need code of their own are left to the interpreter.
@@ -101,37 +101,24 @@ pub enum Refusal {
 
 type Emit<T> = Result<T, Refusal>;
 
-pub type Entry = unsafe extern "C" fn(&mut Machine) -> Status;
-
 pub struct Code {
     pub entry: Entry,
-    pub field_types: Vec<Type>,
-    pub masks: Masks,
     /// Whether any machine can run it: it needs no interpreter and no interner, and reports no ending.
     pub is_self_contained: bool,
     module: Option<JITModule>,
     held: Held,
     /// What the code for rows is made from, where there can be any.
-    origin: Option<(Rules, Family, Plan)>,
+    origin: Option<(Rules, GameGroup, Plan)>,
     rows: OnceCell<Option<Box<Code>>>,
 }
 
 impl Code {
-    /// For another thread.
-    ///
-    /// # Safety
-    /// `entry` must be that of self-contained code, which outlives the result.
-    pub unsafe fn borrowed(entry: Entry, masks: Masks) -> Code {
-        let (field_types, module, held, origin, rows) = Default::default();
-        Code { entry, field_types, masks, is_self_contained: true, module, held, origin, rows }
-    }
-
     /// The same rules as code for rows, if that has been compiled or `is_worth` compiling.
     #[inline]
     pub fn for_rows(&self, is_worth: bool) -> Option<&Code> {
         let compiled = || {
-            let (rules, family, plan) = self.origin.as_ref()?;
-            compile(rules, family, &Plan { task: Task::Row, ..plan.clone() }).ok().map(Box::new)
+            let (rules, group, plan) = self.origin.as_ref()?;
+            compile(rules, group, &Plan { task: Task::Row, ..plan.clone() }).ok().map(Box::new)
         };
         if is_worth { self.rows.get_or_init(compiled).as_deref() } else { self.rows.get()?.as_deref() }
     }
@@ -166,8 +153,8 @@ struct Compiler<'a> {
     plan: &'a Plan,
     rules: &'a Rules,
     program: &'a Program,
-    /// The code is a family's, or else a statement's.
-    family: Option<&'a Family>,
+    /// The code is a group's, or else a statement's.
+    group: Option<&'a GameGroup>,
     /// The game whose clauses are being written.
     member: usize,
     statement: Option<Surroundings>,
@@ -207,31 +194,30 @@ struct Compiler<'a> {
     needs_help: bool,
 }
 
-pub fn compile(rules: &Rules, family: &Family, plan: &Plan) -> Result<Code, Refusal> {
-    let mut code = build_all(rules, Some(family), plan, |compiler| match plan.task {
+pub fn compile(rules: &Rules, group: &GameGroup, plan: &Plan) -> Result<Code, Refusal> {
+    let mut code = build_all(rules, Some(group), plan, |compiler| match plan.task {
         Task::Row => compiler.row(),
         _ => {
             compiler.start_fold();
             compiler.load_fields().and_then(|fields| compiler.clauses(fields))
         }
     })?;
-    code.field_types = family.types.clone();
-    code.is_self_contained &= family.members.iter().all(|game| game.endings.is_empty());
+    code.is_self_contained &= group.members.iter().all(|game| game.endings.is_empty());
     let has_rows = plan.task == Task::Position && matches!(plan.sink, Sink::Mex(_) | Sink::Wins);
-    code.origin = has_rows.then(|| (rules.clone(), family.clone(), plan.clone()));
+    code.origin = has_rows.then(|| (rules.clone(), group.clone(), plan.clone()));
     Ok(code)
 }
 
-type Questions = Vec<Rc<RefCell<Question>>>;
+type Questions = Vec<Rc<RefCell<QueryCache>>>;
 
 /// The questions must live as long as the code.
-pub fn compile_statement(rules: &Rules, what: Sweepable, frame: &[Value]) -> Result<(Code, Questions), Refusal> {
+pub fn compile_statement(rules: &Rules, what: LoopSource, frame: &[Value]) -> Result<(Code, Questions), Refusal> {
     let plan = Plan {
         sink: Sink::Indexes,
         misere: false,
         task: Task::Statement,
         lengths: Vec::new(),
-        masks: Masks { ints: true, boards: Some(Frame::SQUARE) },
+        masks: Masks::default(),
         constants: None,
         same_as: false,
         counts_moves: false,
@@ -250,12 +236,12 @@ pub fn compile_statement(rules: &Rules, what: Sweepable, frame: &[Value]) -> Res
 /// The code that `write` writes, with that of each function that it calls.
 fn build_all(
     rules: &Rules,
-    family: Option<&Family>,
+    group: Option<&GameGroup>,
     plan: &Plan,
     write: impl FnOnce(&mut Compiler) -> Emit<()>,
 ) -> Result<Code, Refusal> {
     let mut callees = Vec::new();
-    let mut code = build(rules, family, plan, (0, &mut callees), |compiler, _| write(compiler))?;
+    let mut code = build(rules, group, plan, (0, &mut callees), |compiler, _| write(compiler))?;
     let mut done = 0;
     while let Some(callee) = callees.get(done).cloned() {
         let words = HIDDEN_ARGUMENTS + callee.parameters.iter().map(|ty| plan.masks.width(ty)).sum::<usize>();
@@ -275,7 +261,7 @@ fn build_all(
 /// A function of the machine and so many more arguments. It adds to the `callees`.
 fn build(
     rules: &Rules,
-    family: Option<&Family>,
+    group: Option<&GameGroup>,
     plan: &Plan,
     (arguments, callees): (usize, &mut Vec<Callee>),
     write: impl FnOnce(&mut Compiler, &[Word]) -> Emit<()>,
@@ -285,7 +271,7 @@ fn build(
 
     let (program, mut frontend) = (rules.world.program(), FunctionBuilderContext::new());
     let mut compiler =
-        Compiler::new(FunctionBuilder::new(&mut context.func, &mut frontend), plan, rules, &program, family);
+        Compiler::new(FunctionBuilder::new(&mut context.func, &mut frontend), plan, rules, &program, group);
     let entry = compiler.builder.current_block().expect("the compiler starts in the first block");
     let arguments = compiler.builder.block_params(entry)[1..].to_vec();
     compiler.callees = callees.clone();
@@ -299,7 +285,7 @@ fn build(
     let address = backend::finish(&mut module, &mut context)?;
     // SAFETY: the function takes one address and returns a `Status` as one word, in the host's calling convention.
     let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-    let (field_types, origin, rows) = Default::default();
-    let (masks, is_self_contained, module) = (plan.masks, !needs_help, Some(module));
-    Ok(Code { entry, field_types, masks, is_self_contained, module, held, origin, rows })
+    let (origin, rows) = Default::default();
+    let (is_self_contained, module) = (!needs_help, Some(module));
+    Ok(Code { entry, is_self_contained, module, held, origin, rows })
 }

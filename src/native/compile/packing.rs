@@ -8,11 +8,11 @@ use super::ints::{Bounds, Int};
 use super::values::{Stored, Val};
 use super::{Compiler, Emit, Sink};
 use crate::ir::{CompareOp, IntOp, Type};
-use crate::native::calls;
-use crate::native::dense::MAX_EXTENT;
-use crate::native::keys::{Layout, Leaf, Packing, Window, push_leaf_types};
-use crate::native::machine::Status;
-use crate::native::words::stored_type;
+use crate::native::runtime::calls;
+use crate::native::runtime::keys::{Layout, Leaf, Packing, Window, push_leaf_types};
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::registers::MAX_EXTENT;
+use crate::native::runtime::words::stored_type;
 
 fn push_leaves(val: &Val, leaves: &mut Vec<Val>) {
     match val {
@@ -52,7 +52,7 @@ fn take_field(ints: &mut &[Val], lengths: &mut &[usize], ty: &Type) -> Val {
 impl Compiler<'_> {
     /// The fields of the position in the exchange.
     pub fn load_fields(&mut self) -> Emit<Vec<Val>> {
-        let types = &self.family().types;
+        let types = &self.group().types;
         let Sink::Keys(layout) = &self.plan.sink else {
             let words = self.read_exchange(self.dimensions())?;
             let ints: Vec<_> = words.into_iter().map(|word| Val::Int(Int::new(word, Bounds(0, MAX_EXTENT)))).collect();
@@ -67,14 +67,14 @@ impl Compiler<'_> {
     /// Of the dense table.
     pub fn dimensions(&self) -> usize {
         let mut types = Vec::new();
-        self.family().types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
+        self.group().types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
         types.len() - self.plan.lengths.len() + self.plan.lengths.iter().sum::<usize>()
     }
 
     /// The fields that have these coordinates in the dense table.
     pub fn fields_at(&self, mut ints: &[Val]) -> Vec<Val> {
         let mut lengths = &self.plan.lengths[..];
-        self.family().types.iter().map(|ty| take_field(&mut ints, &mut lengths, ty)).collect()
+        self.group().types.iter().map(|ty| take_field(&mut ints, &mut lengths, ty)).collect()
     }
 
     /// Appends a field's coordinates. `agree` is given each list's length, and says what it has made sure that it is.
@@ -174,7 +174,7 @@ impl Compiler<'_> {
         let result = body(self, misfit)?;
         self.jump_then(fits, misfit);
         self.words(fields).and_then(|words| self.write_exchange(&words))?;
-        let exit = self.exit_block(Status::Misfit);
+        let exit = self.exit_block(Status::OutsideTable);
         self.jump_then(exit, fits);
         Ok(result)
     }

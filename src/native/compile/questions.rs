@@ -12,9 +12,9 @@ use super::values::Val;
 use super::{Compiler, Emit, Refusal};
 use crate::eval::Settings;
 use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, Name, Query, Reach, Type};
-use crate::native::coordinates::has_coordinates;
-use crate::native::question::{Asked, MOST_WORDS, Question, Row};
-use crate::native::sweep;
+use crate::native::runtime::coordinates::has_coordinates;
+use crate::native::runtime::effects;
+use crate::native::runtime::queries::{Asked, MOST_WORDS, QueryCache, Row};
 use crate::value::{Instance, Value};
 
 const REFUSED: Refusal = Refusal::Form("a query of this form is left to the interpreter");
@@ -137,15 +137,15 @@ impl Compiler<'_> {
             _ => Rc::new(Instance::new(game.signature.clone(), Default::default(), Default::default())),
         };
         let asked = Asked { query, instance, misere: misere.unwrap_or(game.signature.misere), lengths, largest };
-        let question = Rc::new(RefCell::new(Question::new(asked, settings, varying)));
+        let question = Rc::new(RefCell::new(QueryCache::new(asked, settings, varying)));
         self.surroundings()?.questions.push(question.clone());
         let answer = self.answer(&question, &ints.iter().map(|int| int.word).collect::<Vec<_>>())?;
         Ok(Int::new(answer, if query == Query::Wins { Bounds::BOOL } else { Bounds::NATURAL }))
     }
 
     /// From the question's row if it is there, and else from the solver.
-    fn answer(&mut self, question: &RefCell<Question>, words: &[Word]) -> Emit<Word> {
-        let row = self.word((question.as_ptr().expose_provenance() + offset_of!(Question, row)) as i64);
+    fn answer(&mut self, question: &RefCell<QueryCache>, words: &[Word]) -> Emit<Word> {
+        let row = self.word((question.as_ptr().expose_provenance() + offset_of!(QueryCache, row)) as i64);
         let (result, slowly, done) = (self.variable_from(0), self.cold_block(), self.block());
         let (mut place, mut gaps) = (self.word(0), Vec::new());
         for (axis, &word) in words.iter().enumerate() {
@@ -171,7 +171,7 @@ impl Compiler<'_> {
         self.jump_then(done, slowly);
         self.write_exchange(words)?;
         let address = self.word(std::ptr::from_ref(question).expose_provenance() as i64);
-        let status = self.call(sweep::answer as *const (), &[self.machine, address]);
+        let status = self.call(effects::answer as *const (), &[self.machine, address]);
         self.pass_on(status)?;
         let asked = self.read_exchange(1)?[0];
         self.set(result, asked);

@@ -11,9 +11,10 @@ use super::emitter::register;
 use super::ints::{Bounds, Int};
 use super::values::Val;
 use super::{Compiler, Emit, Sink};
-use crate::native::dense::{MAX_EXTENT, entry};
-use crate::native::machine::Status;
-use crate::native::registers::met;
+use crate::native::runtime::entry;
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::registers::MAX_EXTENT;
+use crate::native::runtime::registers::met;
 use crate::value::Outcome;
 
 impl Compiler<'_> {

@@ -16,9 +16,9 @@ use super::sinks::Target;
 use super::values::Val;
 use super::{Compiler, Emit, Refusal, Sink, Task};
 use crate::ir::{Clause, CompareOp, Expr, IntOp, Slot};
-use crate::native::dense::entry;
-use crate::native::machine::Status;
-use crate::native::registers::{Advice, Run, SITES, Win};
+use crate::native::runtime::entry;
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::registers::{LastWin, Run, RunHint, SITES};
 
 /// Of one rule, counting those of its unrolled copies.
 const MAX_PIECES: usize = 64;
@@ -91,11 +91,11 @@ impl Compiler<'_> {
         }
         let (site, long, done) = (self.sites % SITES, self.block(), self.block());
         self.sites += 1;
-        let advice = register!(advice) + site * size_of::<Advice>();
-        let longest = self.setting(advice + offset_of!(Advice, longest_folded) + 8 * (steps.len() - 1));
+        let hints = register!(hints) + site * size_of::<RunHint>();
+        let longest = self.setting(hints + offset_of!(RunHint, longest_folded) + 8 * (steps.len() - 1));
         let longest = Int::new(longest, Bounds(1, 1 << 22));
         if self.plan.sink == Sink::Wins {
-            self.win_again(advice + offset_of!(Advice, last_win), steps[0], count);
+            self.win_again(hints + offset_of!(RunHint, last_win), steps[0], count);
             let looked_at = self.min(count, longest);
             let unsure = self.look_for_p(steps[0], looked_at)?;
             self.jump_if(unsure, long);
@@ -195,12 +195,16 @@ impl Compiler<'_> {
         Ok(Int::new(left, Bounds(0, count.high)))
     }
 
-    /// Leaves if the run holds the P that the `Win` at this offset tells of.
+    /// Leaves if the run holds the P that the `LastWin` at this offset tells of.
     fn win_again(&mut self, win: usize, [first, step]: Steps, count: Int) {
         let (other, winning) = (self.block(), self.exit_block(Status::Winning));
-        let [known_first, known_last, known_step, least] =
-            [offset_of!(Win, ends), offset_of!(Win, ends) + 8, offset_of!(Win, step), offset_of!(Win, least_count)]
-                .map(|offset| self.setting(win + offset));
+        let [known_first, known_last, known_step, least] = [
+            offset_of!(LastWin, ends),
+            offset_of!(LastWin, ends) + 8,
+            offset_of!(LastWin, step),
+            offset_of!(LastWin, least_count),
+        ]
+        .map(|offset| self.setting(win + offset));
         let [gap, least_gap] = [count.word, least].map(|count| self.ins().iadd_imm_s(count, -1));
         let span = self.ins().imul(gap, step);
         let (last, is_on_line) = (self.ins().iadd(first, span), self.block());

@@ -1,4 +1,4 @@
-//! Sets that are masks: of ints in 0..63, and boards within the frame.
+//! Sets that are masks: of ints in 0..63, and boards within the rectangle.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value as Word};
@@ -8,15 +8,15 @@ use super::loops::Body;
 use super::values::{Mask, Stored, Val};
 use super::{Compiler, Emit, Refusal};
 use crate::ir::{CollectionOp, CompareOp, IntOp, Type};
-use crate::native::boards::Grid;
-use crate::native::calls;
-use crate::native::machine::Status;
-use crate::native::words::{Frame, Masks, Unfit, stored_type};
+use crate::native::runtime::boards::Grid;
+use crate::native::runtime::calls;
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::words::{Masks, Rectangle, Unfit, stored_type};
 use crate::value::Value;
 
 impl<'a> Compiler<'a> {
-    fn frame(&self) -> Frame {
-        self.plan.masks.boards.expect("a board is a mask only in a frame")
+    fn rectangle(&self) -> Rectangle {
+        self.plan.masks.boards.expect("a board is a mask only in a rectangle")
     }
 
     pub fn mask_val(&mut self, bits: Word, ty: &Type) -> Val {
@@ -55,7 +55,7 @@ impl<'a> Compiler<'a> {
         if *stored_type(set) == Type::Int {
             return Val::Int(bit);
         }
-        let Frame { rows, columns } = self.frame();
+        let Rectangle { rows, columns } = self.rectangle();
         let row = self.with_constant(IntOp::Divide, bit, columns).within(Bounds(0, rows - 1));
         Val::Tuple(vec![Val::Int(row), Val::Int(self.with_constant(IntOp::Remainder, bit, columns))])
     }
@@ -66,8 +66,8 @@ impl<'a> Compiler<'a> {
             let limit = self.constant(64);
             return (number.word, self.is_index(*number, limit));
         }
-        let (frame, row, column) = (self.frame(), item.members()[0].int(), item.members()[1].int());
-        let (rows, columns) = (self.constant(frame.rows), self.constant(frame.columns));
+        let (rectangle, row, column) = (self.rectangle(), item.members()[0].int(), item.members()[1].int());
+        let (rows, columns) = (self.constant(rectangle.rows), self.constant(rectangle.columns));
         let (row_fits, column_fits) = (self.is_index(row, rows), self.is_index(column, columns));
         let row_start = self.ins().imul(row.word, columns.word);
         (self.ins().iadd(row_start, column.word), self.both(row_fits, column_fits))
@@ -145,12 +145,12 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn regions(&mut self, board: &Val, ty: &Type) -> Emit<Val> {
-        let (bits, grid) = (self.exact_mask(board)?, self.hold(Grid::new(self.frame())));
+        let (bits, grid) = (self.exact_mask(board)?, self.hold(Grid::new(self.rectangle())));
         Ok(self.pieces(calls::regions as *const (), grid, bits, ty))
     }
 
     pub fn shape(&mut self, board: &Val, ty: &Type) -> Emit<Val> {
-        let (bits, grid, zero) = (self.exact_mask(board)?, self.hold(Grid::new(self.frame())), self.word(0));
+        let (bits, grid, zero) = (self.exact_mask(board)?, self.hold(Grid::new(self.rectangle())), self.word(0));
         let shape = self.call(calls::shape as *const (), &[grid, bits]);
         let (lost, unfit) =
             (self.ins().icmp(IntCC::Equal, shape, zero), self.exit_block(Status::of_unfit(Unfit::Board)));

@@ -8,9 +8,10 @@ use super::emitter::register;
 use super::values::Val;
 use super::{Compiler, Emit, Sink, Task};
 use crate::ir::{Build, Expr, ExprKind};
-use crate::native::dense::entry;
-use crate::native::machine::{LAST_PART, NO_PART, Status};
-use crate::native::registers::met;
+use crate::native::runtime::entry;
+use crate::native::runtime::keys::{LAST_PART, NO_PART};
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::registers::met;
 
 /// The parts of a target that is written as `G(...)` or as a sum of such.
 pub fn written_parts(target: &Expr) -> Option<Vec<&Build>> {

@@ -4,8 +4,8 @@ use super::ints::{Bounds, Int};
 use super::values::{Stored, Val};
 use super::{Compiler, Emit};
 use crate::ir::{CollectionOp, Type};
-use crate::native::calls;
-use crate::native::words::stored_type;
+use crate::native::runtime::calls;
+use crate::native::runtime::words::stored_type;
 
 /// Whether values of the type are ordered as their words are.
 pub fn orders_by_words(ty: &Type) -> bool {

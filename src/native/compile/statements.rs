@@ -10,15 +10,15 @@ use super::ints::{Bounds, Int};
 use super::values::{NO_WORDS, Val};
 use super::{Compiler, Emit, Refusal};
 use crate::ir::{Assigned, Builtin, Expr, ExprKind, Input, Name, Pattern, Statement, StatementKind};
-use crate::native::question::Question;
-use crate::native::sweep;
-use crate::native::words::has_words;
+use crate::native::runtime::effects;
+use crate::native::runtime::queries::QueryCache;
+use crate::native::runtime::words::has_words;
 use crate::value::Value;
 
 const REFUSED: Refusal = Refusal::Form("a statement of this form is left to the interpreter");
 
 #[derive(Clone, Copy)]
-pub enum Sweepable<'s> {
+pub enum LoopSource<'s> {
     /// `builtin(source)`. The code takes no word, and gives the result.
     Fold(Builtin, &'s Expr),
     /// A `for` over this value, or a `while`. The code takes the first and the last turn to run, then the names that
@@ -31,7 +31,7 @@ pub enum Sweepable<'s> {
 pub struct Surroundings {
     /// The values of the names that are bound outside the code.
     pub frame: Vec<Value>,
-    pub questions: Vec<Rc<RefCell<Question>>>,
+    pub questions: Vec<Rc<RefCell<QueryCache>>>,
     pub variables: Vec<(Name, Variable)>,
     /// A fold is run again from its start, so it must not.
     pub may_read: bool,
@@ -64,12 +64,12 @@ impl Compiler<'_> {
     }
 
     /// The whole function.
-    pub fn sweep(&mut self, what: Sweepable) -> Emit<()> {
+    pub fn sweep(&mut self, what: LoopSource) -> Emit<()> {
         let (kind, source, assigned) = match what {
-            Sweepable::Fold(builtin, source) => {
+            LoopSource::Fold(builtin, source) => {
                 return self.fold(builtin, source).and_then(|result| self.write_exchange(&[result.word]));
             }
-            Sweepable::Loop(kind, source, assigned) => (kind, source, assigned),
+            LoopSource::Loop(kind, source, assigned) => (kind, source, assigned),
         };
         let words = self.read_exchange(2 + assigned.len())?;
         let variables: Vec<_> = words[2..].iter().map(|&word| self.variable(word)).collect();
@@ -171,7 +171,7 @@ impl Compiler<'_> {
         let vals = self.exprs(arguments)?;
         let operands = self.pass(&vals.into_iter().zip(arguments.iter().map(|one| &one.ty)).collect::<Vec<_>>())?;
         let operands = self.hold((operands, self.plan.masks));
-        let status = self.call(sweep::print as *const (), &[self.machine, operands]);
+        let status = self.call(effects::print as *const (), &[self.machine, operands]);
         self.pass_on(status)
     }
 
@@ -180,7 +180,7 @@ impl Compiler<'_> {
             return Err(REFUSED);
         }
         let held = self.hold(input);
-        let status = self.call(sweep::read as *const (), &[self.machine, held]);
+        let status = self.call(effects::read as *const (), &[self.machine, held]);
         self.pass_on(status)?;
         let word = self.read_exchange(1)?[0];
         Ok(Val::Int(Int::new(word, if input == Input::More { Bounds::BOOL } else { Bounds::ANY })))

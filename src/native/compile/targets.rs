@@ -79,7 +79,7 @@ impl<'a> Compiler<'a> {
         if checked {
             fields
                 .iter()
-                .zip(&self.family().members[member].fields)
+                .zip(&self.group().members[member].fields)
                 .try_for_each(|(val, field)| self.require_naturals(val, &field.naturals))?;
         }
         fields.extend(self.moved_params(build)?);
@@ -88,7 +88,7 @@ impl<'a> Compiler<'a> {
 
     /// A part's values of the `param`s that moves change.
     fn moved_params(&mut self, build: &Build) -> Emit<Vec<Val>> {
-        let moved = self.family().moving_params.iter().map(|&index| {
+        let moved = self.group().moving_params.iter().map(|&index| {
             let given = build.params.iter().find(|param| param.0 == index);
             let val = given.map_or(Ok(self.params[index].clone()), |param| self.expr(&param.1))?;
             self.require_naturals(&val, &self.game().params[index].field.naturals).map(|()| val)
@@ -97,17 +97,17 @@ impl<'a> Compiler<'a> {
     }
 
     fn in_table(&mut self, member: usize, fields: Vec<Val>) -> Vec<Val> {
-        self.family().widened(member, fields, |number| Val::Int(self.constant(number))).into_vec()
+        self.group().widened(member, fields, |number| Val::Int(self.constant(number))).into_vec()
     }
 
-    /// Which member of the family a part is of. One table holds one setting of the other `param`s.
+    /// Which member of the group a part is of. One table holds one setting of the other `param`s.
     pub fn member_built(&mut self, build: &Build) -> Emit<usize> {
-        let member = self.family.and_then(|family| family.number(build.game));
+        let member = self.group.and_then(|group| group.number(build.game));
         let member = member.ok_or(Refusal::Form("a move leads to a game that cannot share its table"))?;
         if !build.inherits && build.params.len() < self.params.len() {
             return Err(Refusal::Form("a move may change a `param`"));
         }
-        let moving = &self.family().moving_params;
+        let moving = &self.group().moving_params;
         for (index, value) in build.params.iter().filter(|param| !moving.contains(&param.0)) {
             let (own, given) = (self.params[*index].clone(), self.expr(value)?);
             let same = match (&own, &given) {

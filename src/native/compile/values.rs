@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 use super::ints::{Bounds, Int};
 use super::{Compiler, Emit, Refusal};
 use crate::ir::{CompareOp, IntOp, Type};
-use crate::native::words::{has_words, stored_type};
+use crate::native::runtime::words::{has_words, stored_type};
 use crate::value::Value;
 
 #[derive(Clone)]

@@ -4,15 +4,17 @@
 //! Which end stays put, if either, is found by trial for each place in the code. Where neither does, the code is told
 //! to fold longer runs by itself.
 
+use super::mex::MexSet;
 use super::pairs::Pairs;
 use super::prefixes::Prefixes;
-use super::scan::{Line, Waiting, scan_values};
-use super::tally::Tally;
-use super::{Cell, entry};
+use super::scan::{Stride, Waiting, scan_values};
+use super::table::Cell;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::machine::Machine;
-use crate::native::registers::{Advice, Run, SITES, Win};
+use crate::native::runtime::entry;
+use crate::native::runtime::machine::Machine;
+use crate::native::runtime::registers::{LastWin, Run, RunHint, SITES};
+use crate::native::search::goal::Goal;
 
 /// As `Tuning::short_runs`, where a P is sought.
 const SHORT_RUNS_TO_P: [i64; 2] = [4, 4];
@@ -36,19 +38,19 @@ struct Site {
     reviewed: u64,
     /// Of the latest runs in a search for a P: how many there were, and how many had one soon after their start.
     runs: u32,
-    near_misses: u32,
+    early_wins: u32,
     /// The entries in runs of splits that could not be taken a vector at a time, less those that could.
     scalar_pairs: i64,
 }
 
-/// The surroundings of a fold.
+/// What a fold works on.
 pub struct Fold<'a, T> {
     pub cells: &'a [T],
-    pub filled: u64,
+    pub settled: u64,
     /// See `Tuning::line_trial`.
     pub trial: u64,
     pub waiting: Waiting<'a>,
-    pub advice: &'a mut [Advice; SITES],
+    pub hints: &'a mut [RunHint; SITES],
     pub budget: &'a Budget,
 }
 
@@ -59,7 +61,7 @@ impl Site {
     }
 
     #[inline(always)]
-    fn anchored(&self, line: Line) -> Line {
+    fn anchored(&self, line: Stride) -> Stride {
         if self.keeps_first { line } else { line.reversed() }
     }
 
@@ -69,17 +71,17 @@ impl Site {
         self.saved += saved as u64;
         self.longest = self.longest.max(run.count as usize);
         if self.scanned > self.reviewed + fold.trial {
-            self.review(fold.filled, size_of_val(fold.cells), &mut fold.advice[run.site as usize].longest_folded[0]);
+            self.review(fold.settled, size_of_val(fold.cells), &mut fold.hints[run.site as usize].longest_folded[0]);
         }
         fold.budget.spend(1 + scanned as u64 / 16)
     }
 
     #[cold]
-    fn review(&mut self, filled: u64, table_bytes: usize, longest_folded: &mut i64) {
+    fn review(&mut self, settled: u64, table_bytes: usize, longest_folded: &mut i64) {
         self.reviewed = self.scanned;
         let too_large = 8 * self.bits.len() + self.prefixes.bytes() > SITE_BYTES.max(table_bytes);
         // Before any line is met again, each may have to be scanned once.
-        if self.scanned < 3 * filled && !too_large {
+        if self.scanned < 3 * settled && !too_large {
             return;
         }
         let share = self.scanned as f64 / (self.scanned + self.saved) as f64;
@@ -100,20 +102,20 @@ impl Site {
     #[inline(always)]
     fn note_p(&mut self, place: usize, trial: u64, longest_folded: &mut i64) {
         let further = (8 * *longest_folded as usize).min(LONGEST_FOLDED);
-        (self.runs, self.near_misses) = (self.runs + 1, self.near_misses + u32::from(place < further));
+        (self.runs, self.early_wins) = (self.runs + 1, self.early_wins + u32::from(place < further));
         if self.runs == trial as u32 / 32 {
-            if 3 * self.near_misses > 2 * self.runs && further <= 256 {
+            if 3 * self.early_wins > 2 * self.runs && further <= 256 {
                 *longest_folded = further as i64;
             }
-            (self.runs, self.near_misses) = (0, 0);
+            (self.runs, self.early_wins) = (0, 0);
         }
     }
 
-    /// Adds what is kept of the line to the tally, after extending it. Gives how many entries that covers, and how
+    /// Adds what is kept of the line to `reached`, after extending it. Gives how many entries that covers, and how
     /// many of them were kept before.
     #[inline(always)]
-    fn recall<T: Cell>(&mut self, cells: &[T], line: Line, tally: &mut Tally) -> (usize, usize) {
-        let words = tally.limit() / 64;
+    fn recall<T: Cell>(&mut self, cells: &[T], line: Stride, reached: &mut MexSet) -> (usize, usize) {
+        let words = reached.limit() / 64;
         let prefix = self.prefixes.of(line);
         if prefix.data == 0 {
             self.bits.resize(self.bits.len() + words, 0);
@@ -131,7 +133,7 @@ impl Site {
             }
             prefix.count += 1;
         }
-        tally.add_bits(bits);
+        reached.add_bits(bits);
         (prefix.count as usize, kept)
     }
 }
@@ -142,25 +144,34 @@ pub struct Lines {
     pairs: Pairs,
     /// How many entries are to be settled before what the trials have found is put to the test again.
     next_trial: u64,
+    /// The limit of the values that the lines were kept for.
+    limit: usize,
+    /// Whether the code's hints may name indexes that have changed.
+    has_stale_hints: bool,
     has_kept: bool,
     has_pairs: bool,
 }
 
 impl Lines {
-    /// For when indexes or the range of values change.
+    /// For when the indexes or the entries change their form.
     pub fn forget(&mut self) {
         self.sites.iter_mut().for_each(Site::forget);
         self.pairs.forget();
+        self.has_stale_hints = true;
     }
 
     /// Call before the code first runs, and now and then after.
     #[inline]
-    pub fn start_trial_when_due(&mut self, filled: u64, seeks_p: bool, machine: &mut Machine) {
-        if filled >= self.next_trial {
-            self.next_trial = (16 * filled).max(machine.tuning.line_trial);
-            let longest_folded = if seeks_p { SHORT_RUNS_TO_P } else { machine.tuning.short_runs };
+    pub fn start_trial_when_due(&mut self, settled: u64, goal: Goal, machine: &mut Machine) {
+        if self.has_stale_hints {
+            self.has_stale_hints = false;
+            machine.registers.hints.iter_mut().for_each(|hint| hint.last_win = LastWin::default());
+        }
+        if settled >= self.next_trial {
+            self.next_trial = (16 * settled).max(machine.tuning.line_trial);
+            let longest_folded = if goal.is_value() { machine.tuning.short_runs } else { SHORT_RUNS_TO_P };
             self.pairs.transpose_after = machine.tuning.transpose_after;
-            machine.registers.advice.fill(Advice { longest_folded, last_win: Win::default() });
+            machine.registers.hints.fill(RunHint { longest_folded, last_win: LastWin::default() });
             self.sites.iter_mut().for_each(|site| site.other_share = None);
         }
     }
@@ -171,39 +182,44 @@ impl Lines {
             .filter_map(|(used, name)| used.then_some(name))
     }
 
-    /// Adds the runs' values to the tally, which is of no use if a target is added to those waiting.
-    pub fn fold_values<T: Cell>(&mut self, runs: &[Run], tally: &mut Tally, fold: &mut Fold<T>) -> Result<()> {
+    /// Adds the runs' values to `reached`, which is of no use if a target is added to those waiting.
+    pub fn fold_values<T: Cell>(&mut self, runs: &[Run], reached: &mut MexSet, fold: &mut Fold<T>) -> Result<()> {
+        if self.limit != reached.limit() {
+            self.limit = reached.limit();
+            self.sites.iter_mut().for_each(Site::forget);
+        }
         for run in runs {
             if fold.waiting.is_full() {
                 break;
             }
             if run.parts == 2 {
                 fold.budget.spend(1 + run.count as u64 / 16)?;
-                self.fold_pairs(run, tally, fold);
+                self.fold_pairs(run, reached, fold);
                 continue;
             }
             let site = &mut self.sites[run.site as usize];
-            let line = site.anchored(Line::of(run, 0));
-            let (covered, saved) = site.recall(fold.cells, line, tally);
-            let scanned = covered + scan_values(fold.cells, line.after(covered), tally, &mut fold.waiting) - saved;
+            let line = site.anchored(Stride::of(run, 0));
+            let (covered, saved) = site.recall(fold.cells, line, reached);
+            let scanned = covered + scan_values(fold.cells, line.after(covered), reached, &mut fold.waiting) - saved;
             self.has_kept |= saved > 0;
             site.account(run, scanned, saved, fold)?;
         }
         Ok(())
     }
 
-    fn fold_pairs<T: Cell>(&mut self, run: &Run, tally: &mut Tally, fold: &mut Fold<T>) {
+    fn fold_pairs<T: Cell>(&mut self, run: &Run, reached: &mut MexSet, fold: &mut Fold<T>) {
         let (site, [a, b], cells) =
-            (&mut self.sites[run.site as usize], [0, 1].map(|part| Line::of(run, part)), fold.cells);
+            (&mut self.sites[run.site as usize], [0, 1].map(|part| Stride::of(run, part)), fold.cells);
         // Where one line is the other backwards, the second half repeats the first.
         let count = if a == b.reversed() { a.count.div_ceil(2) } else { a.count };
-        if T::as_bytes(cells).is_some_and(|bytes| self.pairs.fold(bytes, [a, b], count, &mut tally.bytes, fold.budget))
+        if T::as_bytes(cells)
+            .is_some_and(|bytes| self.pairs.fold(bytes, [a, b], count, &mut reached.bytes, fold.budget))
         {
             (self.has_pairs, site.scalar_pairs) = (true, site.scalar_pairs - count as i64);
             return;
         }
-        let (seen, stamp) = (&mut tally.seen[..], tally.stamp);
-        for ((left, x), (right, y)) in (Line { count, ..a }).cells(cells).zip((Line { count, ..b }).cells(cells)) {
+        let (seen, stamp) = (&mut reached.seen[..], reached.stamp);
+        for ((left, x), (right, y)) in (Stride { count, ..a }).cells(cells).zip((Stride { count, ..b }).cells(cells)) {
             if x.into() & y.into() & T::KNOWN != 0 {
                 seen[(x.into() ^ y.into()) as usize] = stamp;
             } else if fold.waiting.add(x, left) | fold.waiting.add(y, right) {
@@ -213,7 +229,7 @@ impl Lines {
         // The code does not know of the half that repeats.
         site.scalar_pairs += if count == a.count { count as i64 } else { 0 };
         if site.scalar_pairs > fold.trial as i64 {
-            (site.scalar_pairs, fold.advice[run.site as usize].longest_folded[1]) =
+            (site.scalar_pairs, fold.hints[run.site as usize].longest_folded[1]) =
                 (0, (2 * count).min(LONGEST_FOLDED) as i64);
         }
     }
@@ -223,7 +239,7 @@ impl Lines {
         let ([p, n, d], cells) = (entry::OUTCOMES, fold.cells);
         for run in runs {
             let site = &mut self.sites[run.site as usize];
-            let line = site.anchored(Line::of(run, 0));
+            let line = site.anchored(Stride::of(run, 0));
             let prefix = site.prefixes.of(line);
             let (saved, mut scanned) = (line.count.min(prefix.count as usize), 0);
             if prefix.data == 0 {
@@ -235,7 +251,7 @@ impl Lines {
             if let Some(place) = found {
                 let (ends, least_count) = ([line.first as i64, -1], place as i64 + 1);
                 let ends = if site.keeps_first { ends } else { [ends[1], ends[0]] };
-                fold.advice[run.site as usize].last_win = Win { ends, step: run.lines[0][1], least_count };
+                fold.hints[run.site as usize].last_win = LastWin { ends, step: run.lines[0][1], least_count };
             } else {
                 for (index, cell) in line.after(saved + scanned).cells(cells) {
                     scanned += 1;
@@ -249,7 +265,7 @@ impl Lines {
                 }
             }
             let place = found.map(|place| if site.keeps_first { place } else { line.count - 1 - place });
-            site.note_p(place.unwrap_or(usize::MAX), fold.trial, &mut fold.advice[run.site as usize].longest_folded[0]);
+            site.note_p(place.unwrap_or(usize::MAX), fold.trial, &mut fold.hints[run.site as usize].longest_folded[0]);
             self.has_kept |= saved > 1;
             site.account(run, scanned, saved + usize::from(scanned == 0), fold)?;
             if found.is_some() {

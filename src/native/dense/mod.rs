@@ -1,305 +1,212 @@
 //! A table with one entry for every combination of a game's int fields, up to extents that grow on demand.
 
+mod fill;
 mod lines;
+mod mex;
 mod pairs;
 mod prefixes;
 mod rows;
 mod scan;
 mod search;
-mod tally;
-mod tour;
+mod table;
 
-use smallvec::SmallVec;
-
-use super::compile::Code;
-use super::machine::{Halt, MAX_DIMENSIONS, Machine};
-use super::{Goal, Verdict};
+use self::search::{Search, Workspace};
+use self::table::{Cell, Folder, Table};
+use super::runtime::coordinates::Coordinates;
+use super::runtime::keys::LAST_PART;
+use super::runtime::machine::Halt;
+use super::runtime::registers::MAX_DIMENSIONS;
+use super::search::generator::Generator;
+use super::search::goal::{Goal, Verdict};
+use super::search::memory::prefetch;
+use super::search::retrograde::{Graph, Labels};
+use super::search::shape::Shape;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::prefetch::prefetch;
-use search::Workspace;
+use crate::value::Value;
 
-pub const MAX_EXTENT: i64 = i32::MAX as i64;
-
-/// What an entry holds. With its top bit set, the rest is an SG value or an outcome.
-pub mod entry {
-    pub const UNKNOWN: u8 = 0;
-    /// On the path of the search.
-    pub const OPEN: u8 = 1;
-    /// `win if` holds, or a move leaves a lost part.
-    pub const WON: u8 = 2;
-    /// `lose if` holds.
-    pub const LOST: u8 = 3;
-    /// P, N and D.
-    pub const OUTCOMES: [u8; 3] = [0x80, 0x81, 0x82];
-
-    pub const fn known(bytes: usize) -> i64 {
-        1 << (8 * bytes - 1)
-    }
+enum AnyTable {
+    Narrow(Table<u8>),
+    Middle(Table<u16>),
+    Wide(Table<u32>),
 }
 
-pub trait Cell: Copy + Default + PartialEq + From<u8> + Into<u32> + TryFrom<u32> {
-    const KNOWN: u32 = entry::known(size_of::<Self>()) as u32;
-
-    /// The entries, if they are bytes.
-    fn as_bytes(_cells: &[Self]) -> Option<&[u8]> {
-        None
-    }
-
-    #[inline(always)]
-    fn value(self) -> Option<u32> {
-        self.into().checked_sub(Self::KNOWN)
-    }
-
-    #[inline(always)]
-    fn is(self, code: u8) -> bool {
-        self == code.into()
-    }
-
-    fn of_value(value: u32) -> Option<Self> {
-        Self::try_from(value.checked_add(Self::KNOWN)?).ok()
-    }
-
-    #[inline(always)]
-    fn verdict(self) -> Option<Verdict> {
-        match self.value() {
-            Some(value) => Some(Verdict::Value(value)),
-            None if self.is(entry::WON) => Some(Verdict::Won),
-            None => self.is(entry::LOST).then_some(Verdict::Lost),
-        }
-    }
-}
-
-impl Cell for u8 {
-    fn as_bytes(cells: &[u8]) -> Option<&[u8]> {
-        Some(cells)
-    }
-}
-impl Cell for u16 {}
-impl Cell for u32 {}
-
-enum Cells {
-    Narrow(Vec<u8>),
-    Middle(Vec<u16>),
-    Wide(Vec<u32>),
-}
-
-/// Runs an expression on the entries, whichever their type.
-macro_rules! with_cells {
-    ($table:expr, $cells:ident => $body:expr) => {
-        match $table {
-            Cells::Narrow($cells) => $body,
-            Cells::Middle($cells) => $body,
-            Cells::Wide($cells) => $body,
+/// Runs an expression on the table, whichever the width of its entries.
+macro_rules! with_table {
+    ($any:expr, $table:ident => $body:expr) => {
+        match $any {
+            AnyTable::Narrow($table) => $body,
+            AnyTable::Middle($table) => $body,
+            AnyTable::Wide($table) => $body,
         }
     };
 }
 
-pub type Extents = SmallVec<[usize; MAX_DIMENSIONS]>;
-
-/// The last field varies fastest.
-#[derive(Clone)]
-pub struct Shape {
-    pub extents: Extents,
-}
-
-impl Shape {
-    /// None if it is beyond any table.
-    pub fn volume(&self) -> Option<usize> {
-        self.extents
-            .iter()
-            .try_fold(1usize, |volume, &extent| volume.checked_mul(extent))
-            .filter(|&volume| volume <= MAX_EXTENT as usize)
-    }
-
-    #[inline(always)]
-    pub fn index(&self, fields: &[i64]) -> Option<usize> {
-        fields.iter().zip(&self.extents).try_fold(0, |index, (&field, &extent)| {
-            ((field as u64) < extent as u64).then(|| index * extent + field as usize)
-        })
-    }
-
-    #[inline(always)]
-    pub fn write_fields(&self, mut index: u32, fields: &mut [i64]) {
-        for (field, &extent) in fields.iter_mut().zip(&self.extents).skip(1).rev() {
-            *field = (index % extent as u32).into();
-            index /= extent as u32;
-        }
-        fields[0] = index.into();
-    }
-
-    /// A shape that also holds `fields`. An extent that must grow does so by at least `1 / slowness`, or else as far
-    /// as the `largest` that queries will come to.
-    pub fn holding(&self, fields: &[i64], slowness: usize, largest: &[i64]) -> Option<Shape> {
-        let grown = self.extents.iter().zip(fields).enumerate().map(|(axis, (&extent, &field))| {
-            // What is spare along the first axis is never touched.
-            let is_near = |&&largest: &&i64| field <= largest && (axis == 0 || largest / 8 < field);
-            let last = match usize::try_from(field).ok()? {
-                field if field < extent => return Some(extent),
-                field => largest
-                    .get(axis)
-                    .filter(is_near)
-                    .map_or(field.max(extent + extent / slowness - 1.min(extent)), |&all| all as usize),
-            };
-            // An odd stride keeps a column from falling into a few sets of the cache.
-            Some((last + 1) | usize::from(field > 8))
-        });
-        Some(Shape { extents: grown.collect::<Option<_>>()? })
-    }
-}
-
 pub struct Dense {
-    pub shape: Shape,
-    cells: Cells,
+    /// Of each list among the coordinates.
+    pub lengths: Vec<usize>,
+    table: AnyTable,
     workspace: Box<Workspace>,
+    /// What the coordinates in the queries to come do not exceed, if that is known.
+    largest: Vec<i64>,
+    /// What one backward labelling leaves to the next, which asks only about other positions.
+    spare: Option<Box<(Graph, Vec<u32>)>>,
 }
 
 impl Dense {
-    /// A table that holds nothing yet.
-    pub fn new(dimensions: usize) -> Dense {
-        let shape = Shape { extents: smallvec::smallvec![0; dimensions] };
-        Dense { cells: Cells::Narrow(vec![0; usize::from(dimensions == 0)]), shape, workspace: Box::default() }
+    /// For positions of the same form as this one. It holds none yet.
+    pub fn new(form: &Coordinates, goal: Goal) -> Dense {
+        let shape = Shape::empty(form.ints.len());
+        let table =
+            if goal.is_remoteness() { AnyTable::Wide(Table::new(shape)) } else { AnyTable::Narrow(Table::new(shape)) };
+        Dense { lengths: form.lengths.clone(), table, workspace: Box::default(), largest: Vec::new(), spare: None }
     }
 
-    pub fn wide(dimensions: usize) -> Dense {
-        Dense { cells: Cells::Wide(vec![0; usize::from(dimensions == 0)]), ..Dense::new(dimensions) }
+    /// Adds the methods that were used, and gives how many positions are settled.
+    pub fn describe(&self, methods: &mut Vec<&'static str>) -> u64 {
+        methods.push("dense table");
+        methods.extend(self.workspace.lines.methods());
+        methods.extend(self.workspace.has_filled.then_some("filled in order"));
+        with_table!(&self.table, table => table.settled())
     }
 
-    pub fn entry_bytes(&self) -> usize {
-        with_cells!(&self.cells, cells => size_of_val(&cells.first().copied().unwrap_or_default()))
-    }
-
-    pub fn volume(&self) -> usize {
-        with_cells!(&self.cells, cells => cells.len())
-    }
-
-    /// How many entries are settled.
-    pub fn filled(&self) -> u64 {
-        self.workspace.filled
-    }
-
-    pub fn methods(&self) -> impl Iterator<Item = &'static str> {
-        self.workspace.lines.methods().chain(self.workspace.has_toured.then_some("filled in order"))
-    }
-
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> Option<Verdict> {
-        with_cells!(&self.cells, cells => cells[index].verdict())
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
-        with_cells!(&self.cells, cells => prefetch(cells, index));
-    }
-
-    /// Notes that queries will come as far as this.
-    pub fn expect(&mut self, largest: &[i64]) {
-        if self.shape.index(largest).is_some() {
-            self.workspace.tour.note_position(largest);
-        }
-    }
-
-    /// Of a value that fits.
-    pub fn set(&mut self, index: usize, value: u32) {
-        with_cells!(&mut self.cells, cells => cells[index] = Cell::of_value(value).expect("it fits"));
-        self.workspace.filled += 1;
-    }
-
-    /// Moves the entries to a larger shape, whose volume has been checked.
-    pub fn reshape(&mut self, shape: Shape, machine: &mut Machine) -> Result<()> {
-        with_cells!(&mut self.cells, cells => *cells = moved(cells, &self.shape, &shape, &machine.rules.world.budget)?);
-        let mut stride = 1;
-        for (axis, &extent) in shape.extents.iter().enumerate().rev() {
-            (machine.registers.extents[axis], machine.registers.strides[axis]) = (extent as i64, stride);
-            stride *= extent as i64;
-        }
-        self.shape = shape;
-        self.workspace.tour.start_again();
+    /// Makes the table hold this position too, unless it would then be too large or too thinly filled. A volume up to
+    /// `trusted` is taken however few entries are settled.
+    pub fn grow(&mut self, position: &Coordinates, trusted: usize, budget: &Budget) -> Result<bool, Halt> {
+        with_table!(&mut self.table, table => {
+            let earned = usize::try_from(table.settled().saturating_mul(32)).unwrap_or(usize::MAX);
+            let most = trusted.max(earned).min(budget.bytes_left() / 2 / table.entry_bytes());
+            let slowness = if position.ints.len() <= 2 { 1 } else { 2 };
+            let shape = [(slowness, &self.largest[..]), (slowness, &[]), (8, &[])]
+                .into_iter()
+                .filter(|_| position.lengths == self.lengths)
+                .filter_map(|(slowness, largest)| table.shape().holding(&position.ints, slowness, largest))
+                .find(|shape| shape.volume() <= most);
+            let Some(shape) = shape else { return Ok(false) };
+            *table = table.reshaped(shape, budget)?;
+        });
+        self.spare = None;
+        self.workspace.fill.start_again();
         self.workspace.lines.forget();
-        machine.registers.advice.iter_mut().for_each(|advice| advice.last_win = Default::default());
+        Ok(true)
+    }
+
+    /// Makes the entries twice as wide.
+    pub fn widen(&mut self, budget: &Budget) -> Result<(), Halt> {
+        self.table = match &self.table {
+            AnyTable::Narrow(table) => AnyTable::Middle(table.widened(budget)?),
+            AnyTable::Middle(table) => AnyTable::Wide(table.widened(budget)?),
+            AnyTable::Wide(_) => return Err(Halt::Decline("its values are too large")),
+        };
+        self.workspace.lines.forget();
         Ok(())
     }
 
-    /// Makes the entries twice as wide, if they can be.
-    pub fn widen(&mut self) -> bool {
-        self.cells = match &self.cells {
-            Cells::Narrow(cells) => Cells::Middle(widened(cells)),
-            Cells::Middle(cells) => Cells::Wide(widened(cells)),
-            Cells::Wide(_) => return false,
-        };
-        self.workspace.lines.forget();
-        true
+    /// Settles a position by depth-first search, or else by labelling all that it reaches `backwards`.
+    pub fn solve(
+        &mut self,
+        fields: &[Value],
+        goal: Goal,
+        backwards: bool,
+        generator: &mut Generator,
+    ) -> Result<Verdict, Halt> {
+        let outside = || Halt::OutsideTable(fields.into());
+        let position = Coordinates::of(fields, &generator.group.types, MAX_DIMENSIONS);
+        let ints = position.filter(|position| position.lengths == self.lengths).ok_or_else(outside)?.ints;
+        with_table!(&mut self.table, table => {
+            let index = table.shape().index(&ints).ok_or_else(outside)?;
+            match table.cells()[index].verdict() {
+                Some(known) => return Ok(known),
+                None if backwards => {
+                    let lister = generator.list_indexes(table.shape(), &self.lengths, index)?;
+                    // After a labelling that stops short the numbers mean nothing, and are not put back.
+                    let mut spare = self.spare.take().unwrap_or_default();
+                    let (graph, numbers) = &mut *spare;
+                    if numbers.is_empty() {
+                        lister.machine.budget().make_room(4 * table.shape().volume())?;
+                        *numbers = vec![0; table.shape().volume()];
+                    }
+                    graph.label(&mut Numbered { table, numbers }, goal, lister)?;
+                    self.spare = Some(spare);
+                }
+                None => generator.prepare(table.sink(goal), &self.lengths, ints.len())?,
+            }
+        });
+        Ok(self.search(&ints, goal, generator)?.expect("it is in the table, and settled or has code"))
     }
 
-    /// Settles the position with these fields, which lies at `index`.
-    ///
-    /// # Safety
-    /// `code` must have been compiled for this goal and this width of entry, and `machine` be the one that the table
-    /// was shaped with.
+    /// Settles a position by depth-first search. None if it is outside the table, or there is no code for that yet.
     #[inline(always)]
-    pub unsafe fn solve(
-        &mut self,
-        index: usize,
-        fields: &[i64],
-        goal: Goal,
-        code: &Code,
-        machine: &mut Machine,
-    ) -> Result<Verdict, Halt> {
-        let (shape, workspace) = (&self.shape, &mut self.workspace);
-        with_cells!(&mut self.cells, cells => {
-            // SAFETY: the caller's promise.
-            unsafe { search::Search::new(cells, shape, workspace, goal, code, machine) }.settle(index as u32, fields)
+    pub fn search(&mut self, at: &[i64], goal: Goal, generator: &mut Generator) -> Result<Option<Verdict>, Halt> {
+        with_table!(&mut self.table, table => {
+            let Some(index) = table.shape().index(at) else { return Ok(None) };
+            if let Some(known) = table.cells()[index].verdict() {
+                return Ok(Some(known));
+            }
+            let Some(folder) = Folder::new(table, goal, generator) else { return Ok(None) };
+            Search::new(folder, &mut self.workspace, goal).settle(index as u32, at).map(Some)
         })
     }
 
-    /// Writes the values of the positions that follow one in the table, for as long as they take no search. Gives how
-    /// many those are.
-    ///
-    /// # Safety
-    /// As for `solve`.
-    pub unsafe fn values_after(
+    /// Writes the values of the positions that follow the `first` at even `steps`, for as long as they take no search.
+    /// Gives how many those are. Queries will come as far as the `largest`.
+    pub fn values_after(
         &mut self,
-        (coordinates, steps): (&[i64], &[i64]),
+        [first, steps, largest]: [&[i64]; 3],
         goal: Goal,
-        code: &Code,
-        machine: &mut Machine,
+        generator: &mut Generator,
         values: &mut [i64],
     ) -> Result<usize> {
-        let (shape, workspace, mut count) = (&self.shape, &mut self.workspace, 0);
-        with_cells!(&mut self.cells, cells => {
-            // SAFETY: the caller's promise.
-            let mut search = unsafe { search::Search::new(cells, shape, workspace, goal, code, machine) };
-            search.settle_after(coordinates, steps, values.len(), |cell| {
-                cell.value().inspect(|&value| (values[count], count) = (value.into(), count + 1)).is_some()
-            })?
-        });
-        Ok(count)
-    }
-}
-
-/// Untouched stretches of the new table stay untouched, so that they take no memory.
-const STRETCH: usize = 1024;
-
-fn moved<T: Cell>(cells: &[T], from: &Shape, to: &Shape, budget: &Budget) -> Result<Vec<T>> {
-    let mut new = vec![T::default(); to.volume().expect("the caller has checked it")];
-    let (row_length, mut fields) = (from.extents.last().map_or(1, |&last| last.max(1)), [0; MAX_DIMENSIONS]);
-    for (row, entries) in cells.chunks(row_length).enumerate() {
-        from.write_fields((row * row_length) as u32, &mut fields);
-        let start = to.index(&fields).expect("the new shape holds the old");
-        for (old, new) in entries.chunks(STRETCH).zip(new[start..].chunks_mut(STRETCH)) {
-            budget.spend(16)?;
-            if old.iter().fold(0, |any, &cell| any | cell.into()) != 0 {
-                new[..old.len()].copy_from_slice(old);
+        largest.clone_into(&mut self.largest);
+        with_table!(&mut self.table, table => {
+            if table.shape().index(largest).is_some() {
+                self.workspace.fill.note_position(largest);
             }
-        }
+            match table.shape().index(first).and_then(|_| Folder::new(table, goal, generator)) {
+                Some(folder) => Search::new(folder, &mut self.workspace, goal).values_after(first, steps, values),
+                None => Ok(0),
+            }
+        })
     }
-    Ok(new)
 }
 
-fn widened<T: Cell, U: Cell>(cells: &[T]) -> Vec<U> {
-    let mut new = vec![U::default(); cells.len()];
-    for (&old, new) in cells.iter().zip(&mut new).filter(|pair| !pair.0.is(entry::UNKNOWN)) {
-        *new = old.value().and_then(U::of_value).unwrap_or(U::from(old.into() as u8));
+/// A table, with a number for each index.
+struct Numbered<'a, T> {
+    table: &'a mut Table<T>,
+    numbers: &'a mut [u32],
+}
+
+#[inline(always)]
+fn index_of(key: &[u64]) -> usize {
+    (key[0] & !LAST_PART) as usize
+}
+
+impl<T: Cell> Labels for Numbered<'_, T> {
+    #[inline(always)]
+    fn words(&self) -> usize {
+        1
     }
-    new
+
+    #[inline(always)]
+    fn prefetch(&self, key: &[u64]) {
+        prefetch(self.table.cells(), key[0] as u32 as usize);
+        prefetch(self.numbers, key[0] as u32 as usize);
+    }
+
+    #[inline(always)]
+    fn get(&self, key: &[u64]) -> Option<Verdict> {
+        self.table.cells()[index_of(key)].verdict()
+    }
+
+    fn set(&mut self, key: &[u64], verdict: Verdict, _: &Budget) -> Result<(), Halt> {
+        self.table.record(index_of(key), verdict)
+    }
+
+    fn number(&mut self, key: &[u64], next: u32, _: &Budget) -> Result<u32, Halt> {
+        let number = &mut self.numbers[index_of(key)];
+        if *number == 0 {
+            *number = next;
+        }
+        Ok(*number)
+    }
 }

@@ -1,10 +1,11 @@
 //! Folds runs of splits in a table of bytes, a vector of pairs at a time. For a line whose step is not 1, a copy of the
 //! table is kept in which that line's entries lie side by side.
 
-use super::scan::Line;
-use super::{Cell, entry};
+use super::scan::Stride;
+use super::table::Cell;
 use crate::budget::Budget;
 use crate::heaps::{Instructions, Job, Lanes};
+use crate::native::runtime::entry;
 
 const VECTOR: usize = 32;
 const MOST_COPIES: usize = 3;
@@ -43,7 +44,7 @@ impl Pairs {
 
     /// For a line that ascends.
     #[inline(always)]
-    fn stretch(&mut self, cells: &[u8], line: Line, part: usize, budget: &Budget) -> Option<Stretch> {
+    fn stretch(&mut self, cells: &[u8], line: Stride, part: usize, budget: &Budget) -> Option<Stretch> {
         let step = line.step as usize;
         if step <= 1 {
             return (step == 1).then_some(Stretch { copy: None, start: line.first });
@@ -64,7 +65,7 @@ impl Pairs {
 
     /// Brings over the line's entries: all, or those at its ends that are missing.
     #[inline(always)]
-    fn refresh(&mut self, cells: &[u8], line: Line, stretch: Stretch, all: bool) {
+    fn refresh(&mut self, cells: &[u8], line: Stride, stretch: Stretch, all: bool) {
         let Some(copy) = stretch.copy else { return };
         let copied = &mut self.copies[copy].cells[stretch.start..][..line.count];
         let mut fetch = |place: usize| {
@@ -82,7 +83,7 @@ impl Pairs {
     pub fn fold(
         &mut self,
         cells: &[u8],
-        lines: [Line; 2],
+        lines: [Stride; 2],
         count: usize,
         values: &mut Vec<u8>,
         budget: &Budget,
@@ -93,7 +94,7 @@ impl Pairs {
         }
         let opposite = (lines[0].step < 0) != (lines[1].step < 0);
         let ascending =
-            |line: Line| if line.step < 0 { Line { count, ..line }.reversed() } else { Line { count, ..line } };
+            |line: Stride| if line.step < 0 { Stride { count, ..line }.reversed() } else { Stride { count, ..line } };
         let lines = [ascending(lines[0]), ascending(lines[1])];
         let (Some(a), Some(b)) = (self.stretch(cells, lines[0], 0, budget), self.stretch(cells, lines[1], 1, budget))
         else {

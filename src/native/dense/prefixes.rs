@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scan::Line;
+use super::scan::Stride;
 
 const MOST_SLOTS: usize = 1 << 18;
 
@@ -36,7 +36,7 @@ impl Prefixes {
     }
 
     #[inline(always)]
-    pub fn of(&mut self, line: Line) -> &mut Prefix {
+    pub fn of(&mut self, line: Stride) -> &mut Prefix {
         let key = (line.first as u32 + 1, line.step as i32);
         let distance = key.1.unsigned_abs().max(1);
         if self.in_use.len() < MOST_SLOTS.min(distance as usize) {

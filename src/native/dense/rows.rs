@@ -3,38 +3,21 @@
 //! Play may never reach them. So nothing is searched for their sake, and whatever goes wrong only ends the row.
 
 use super::search::Search;
-use super::{Cell, entry};
+use super::table::{Cell, Row};
 use crate::error::Result;
-use crate::native::machine::{Halt, MAX_DIMENSIONS, Machine};
+use crate::native::runtime::entry;
+use crate::native::runtime::machine::Halt;
+use crate::native::search::shape::Shape;
 
-/// In steps of the budget.
-const LONGEST_GUESS: u64 = 1 << 22;
-
-pub type Coordinates = [i64; MAX_DIMENSIONS];
-
-/// `count` positions in the table, at even steps.
-pub struct Row {
-    first: Coordinates,
-    steps: Coordinates,
-    pub index: usize,
-    step: isize,
-    pub count: usize,
-}
+/// The steps of the budget that one position, or one row, may take.
+const RATION: u64 = 1 << 22;
 
 impl Row {
-    #[inline(always)]
-    pub fn skip(&mut self, count: usize) {
-        self.first.iter_mut().zip(self.steps).for_each(|(first, step)| *first += step * count as i64);
-        (self.index, self.count) = (self.index.wrapping_add_signed(self.step * count as isize), self.count - count);
-    }
-}
-
-impl<T: Cell> Search<'_, T> {
     /// Up to `most` positions from one in the table on. The steps are small.
     #[inline(always)]
-    pub fn row_from(&self, coordinates: &[i64], steps: &[i64], most: usize) -> Row {
-        let mut row = Row { first: [0; MAX_DIMENSIONS], steps: [0; MAX_DIMENSIONS], index: 0, step: 0, count: most };
-        for (axis, ((&at, &step), &extent)) in coordinates.iter().zip(steps).zip(&self.shape.extents).enumerate() {
+    pub fn new(shape: &Shape, coordinates: &[i64], steps: &[i64], most: usize) -> Row {
+        let mut row = Row { first: Default::default(), steps: Default::default(), index: 0, step: 0, count: most };
+        for (axis, ((&at, &step), &extent)) in coordinates.iter().zip(steps).zip(shape.extents()).enumerate() {
             (row.first[axis], row.steps[axis]) = (at, step);
             (row.index, row.step) = (row.index * extent + at as usize, row.step * extent as isize + step as isize);
             let room = if step < 0 { at as u32 } else { (extent - 1) as u32 - at as u32 };
@@ -44,73 +27,69 @@ impl<T: Cell> Search<'_, T> {
         row
     }
 
-    /// Settles the positions after this one, and gives each one's entry to `visit`, until that says to stop.
-    pub fn settle_after(
-        &mut self,
-        coordinates: &[i64],
-        steps: &[i64],
-        most: usize,
-        mut visit: impl FnMut(T) -> bool,
-    ) -> Result<()> {
-        let mut row = self.row_from(coordinates, steps, most + 1);
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        self.first.iter_mut().zip(self.steps).for_each(|(first, step)| *first += step * count as i64);
+        (self.index, self.count) = (self.index.wrapping_add_signed(self.step * count as isize), self.count - count);
+    }
+}
+
+impl<T: Cell> Search<'_, T> {
+    /// Writes the values of the positions after this one for as long as they take no search, and counts them.
+    pub fn values_after(&mut self, coordinates: &[i64], steps: &[i64], values: &mut [i64]) -> Result<usize> {
+        let (mut row, mut count) = (Row::new(self.table.shape(), coordinates, steps, values.len() + 1), 0);
         row.skip(1);
-        self.work.waiting.clear();
         loop {
-            let (cells, start, step) = (&*self.cells, row.index, row.step);
-            let along = (0..row.count).map(|place| cells[start.wrapping_add_signed(step * place as isize)]);
-            row.skip(along.take_while(|&cell| visit(cell)).count());
-            if row.count == 0 || !self.cells[row.index].is(entry::UNKNOWN) {
-                return Ok(());
-            }
-            if self.run_row(&row)? == 0 && !self.guess(&row)? {
-                return Ok(());
+            let (cells, start, step) = (self.table.cells(), row.index, row.step);
+            let known =
+                (0..row.count).map_while(|place| cells[start.wrapping_add_signed(step * place as isize)].value());
+            let written = known.zip(&mut values[count..]).map(|(value, slot)| *slot = value.into()).count();
+            count += written;
+            row.skip(written);
+            if row.count == 0
+                || !self.cell(row.index).is(entry::UNKNOWN)
+                || (self.settle_row(&row)? == 0 && !self.settle_first(&row)?)
+            {
+                return Ok(count);
             }
         }
     }
 
     /// How many positions the code for rows gets through.
     #[inline(always)]
-    pub fn run_row(&mut self, row: &Row) -> Result<usize> {
-        if !self.work.rest.is_over() {
+    pub fn settle_row(&mut self, row: &Row) -> Result<usize> {
+        if !self.work.row_backoff.is_due() {
             return Ok(0);
         }
-        let Some(code) = self.code.for_rows(self.work.filled > self.machine.tuning.compile_rows_after) else {
-            return Ok(0);
-        };
-        let dimensions = self.shape.extents.len();
-        let load = |machine: &mut Machine| {
-            let words = row.first[..dimensions].iter().chain(&row.steps[..dimensions]);
-            machine.exchange.iter_mut().zip(words).for_each(|(word, &own)| *word = own);
-            machine.registers.row_left = row.count as i64;
-        };
-        // SAFETY: the promise made to `Search::new`. The row lies in the table, and is not empty.
-        let ran = self.guessing(|this| unsafe { this.machine.run(code, 0, load) });
-        self.work.filled += std::mem::take(&mut self.machine.registers.settled_in_rows) as u64;
-        ran?;
-        let passed = row.count - self.machine.registers.row_left as usize;
-        self.work.rest.after(passed > 1);
-        self.machine.rules.world.budget.spend(passed as u64 / 4).map(|()| passed)
+        let mut passed = 0;
+        self.speculate(|this| {
+            let Some((count, status)) = this.table.fold_row(row) else { return Ok(()) };
+            passed = count;
+            this.work.row_backoff.record(count > 1);
+            status.map(drop)
+        })?;
+        self.table.machine.budget().spend(passed as u64 / 4).map(|()| passed)
     }
 
     /// Whether the row's first position could be settled without a search. If not, targets may be left waiting.
     #[inline(always)]
-    pub fn guess(&mut self, row: &Row) -> Result<bool> {
-        let load = |machine: &mut Machine| machine.exchange[..MAX_DIMENSIONS].copy_from_slice(&row.first);
-        let Some(Some(found)) = self.guessing(|this| this.attempt(1, load))? else { return Ok(false) };
-        self.record(row.index as u32, found);
-        self.machine.rules.world.budget.spend(1).map(|()| true)
+    pub fn settle_first(&mut self, row: &Row) -> Result<bool> {
+        let mut is_settled = false;
+        self.speculate(|this| {
+            let Some(found) = this.evaluate(&row.first, 1)? else { return Ok(()) };
+            this.table.record(row.index, found).map(|()| is_settled = true)
+        })?;
+        self.table.machine.budget().spend(1).map(|()| is_settled)
     }
 
-    /// None if `body` stops short or takes long. Only a limit that holds for the whole query is passed on.
+    /// Runs `body` for a short while, and drops any halt but that of a limit which holds for the whole query. That is
+    /// sound because the table changes only by whole, true entries.
     #[inline(always)]
-    fn guessing<R>(&mut self, body: impl FnOnce(&mut Self) -> Result<R, Halt>) -> Result<Option<R>> {
-        let world = self.machine.rules.world.clone();
-        self.machine.is_guessing = true;
-        let result = world.budget.ration(LONGEST_GUESS, || body(self));
-        self.machine.is_guessing = false;
-        match result {
-            Err(Halt::Limit(_)) => world.budget.check().map(|()| None),
-            result => Ok(result.ok()),
-        }
+    fn speculate(&mut self, body: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<()> {
+        let world = self.table.machine.rules.world.clone();
+        self.table.machine.is_speculative = true;
+        let result = world.budget.ration(RATION, || body(self));
+        self.table.machine.is_speculative = false;
+        if let Err(Halt::Limit(_)) = result { world.budget.check() } else { Ok(()) }
     }
 }

@@ -1,8 +1,10 @@
 //! Goes through the entries along a line of a dense table.
 
-use super::tally::Tally;
-use super::{Cell, entry};
-use crate::native::registers::Run;
+use super::mex::MexSet;
+use super::table::Cell;
+use crate::native::runtime::entry;
+use crate::native::runtime::registers::Run;
+use crate::native::search::memory::strided;
 
 /// The targets that must be settled first.
 pub struct Waiting<'a> {
@@ -27,16 +29,16 @@ impl Waiting<'_> {
 
 /// `count` entries at even steps, all within the table.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Line {
+pub struct Stride {
     pub first: usize,
     pub step: isize,
     pub count: usize,
 }
 
-impl Line {
+impl Stride {
     #[inline(always)]
-    pub fn of(run: &Run, part: usize) -> Line {
-        Line { first: run.lines[part][0] as usize, step: run.lines[part][1] as isize, count: run.count as usize }
+    pub fn of(run: &Run, part: usize) -> Stride {
+        Stride { first: run.lines[part][0] as usize, step: run.lines[part][1] as isize, count: run.count as usize }
     }
 
     #[inline(always)]
@@ -45,30 +47,28 @@ impl Line {
     }
 
     #[inline(always)]
-    pub fn reversed(self) -> Line {
-        Line { first: self.at(self.count - 1), step: self.step.wrapping_neg(), ..self }
+    pub fn reversed(self) -> Stride {
+        Stride { first: self.at(self.count - 1), step: self.step.wrapping_neg(), ..self }
     }
 
     #[inline(always)]
-    pub fn after(self, skipped: usize) -> Line {
-        Line { first: self.at(skipped), count: self.count - skipped, ..self }
+    pub fn after(self, skipped: usize) -> Stride {
+        Stride { first: self.at(skipped), count: self.count - skipped, ..self }
     }
 
     #[inline(always)]
     pub fn cells<T: Cell>(self, cells: &[T]) -> impl Iterator<Item = (usize, T)> {
-        assert!(self.count == 0 || self.first.max(self.at(self.count - 1)) < cells.len());
-        // SAFETY: the ends are within the table, and the indexes between them are too, as the code checked each field
-        // at both ends.
-        (0..self.count).map(move |place| (self.at(place), unsafe { *cells.get_unchecked(self.at(place)) }))
+        strided(cells, self.first, self.step, self.count)
     }
 }
 
 /// Gives how many entries it looked at.
 #[inline(always)]
-pub fn scan_values<T: Cell>(cells: &[T], line: Line, tally: &mut Tally, waiting: &mut Waiting) -> usize {
-    let (seen, stamp) = (&mut tally.seen[..], tally.stamp);
+pub fn scan_values<T: Cell>(cells: &[T], line: Stride, reached: &mut MexSet, waiting: &mut Waiting) -> usize {
+    let room = reached.limit().min(T::KNOWN as usize);
+    let (seen, stamp) = (&mut reached.seen[..room], reached.stamp);
     for (place, (index, cell)) in line.cells(cells).enumerate() {
-        // A flag that is missing leaves the value beyond `seen`.
+        // An entry without a value has the top bit set by this, which puts it beyond `seen`.
         match seen.get_mut((cell.into() ^ T::KNOWN) as usize) {
             Some(seen) => *seen = stamp,
             None if waiting.add(cell, index) => return place + 1,

@@ -1,17 +1,17 @@
-//! The search over a dense table. Compiled code folds the moves whose targets are settled and lists some of the
-//! others. Those are settled first, and then the position is tried again, with twice the allowance.
+//! The depth-first search of a dense table. Compiled code folds the moves whose targets are settled and lists some of
+//! the others. Those are settled first, and then the position is tried again, with twice the allowance.
 
+use super::fill::Fill;
 use super::lines::{Fold, Lines};
+use super::mex::MexSet;
 use super::scan::Waiting;
-use super::tally::Tally;
-use super::tour::Tour;
-use super::{Cell, Shape, entry};
-use crate::ir::Ending;
-use crate::native::compile::Code;
-use crate::native::machine::{Halt, LAST_PART, MAX_DIMENSIONS, Machine, NO_PART, Status};
-use crate::native::registers::met;
-use crate::native::rest::Rest;
-use crate::native::{Goal, Verdict, outcome_code};
+use super::table::{Cell, Folder};
+use crate::native::runtime::backoff::Backoff;
+use crate::native::runtime::entry;
+use crate::native::runtime::keys::{LAST_PART, NO_PART};
+use crate::native::runtime::machine::{Halt, Status};
+use crate::native::runtime::registers::met;
+use crate::native::search::goal::{Goal, Verdict};
 use crate::value::Outcome;
 
 /// A position on the path of the search.
@@ -22,43 +22,30 @@ pub struct Frame {
     first_waiting: usize,
 }
 
+/// What one search leaves to the next. None of it says more than the table does.
 #[derive(Default)]
 pub struct Workspace {
     pub path: Vec<Frame>,
     pub waiting: Vec<u32>,
-    pub tour: Tour,
-    pub has_toured: bool,
-    /// Of the code for rows.
-    pub rest: Rest,
-    tally: Tally,
+    pub fill: Fill,
+    pub has_filled: bool,
+    pub row_backoff: Backoff,
     pub lines: Lines,
-    pub filled: u64,
+    reached: MexSet,
 }
 
 pub struct Search<'a, T> {
-    pub cells: &'a mut [T],
-    pub shape: &'a Shape,
+    pub table: Folder<'a, T>,
     pub work: &'a mut Workspace,
     goal: Goal,
-    pub code: &'a Code,
-    pub machine: &'a mut Machine,
 }
 
 impl<'a, T: Cell> Search<'a, T> {
-    /// # Safety
-    /// `code` must have been compiled for this goal and `T`, and the machine's extents and strides be the shape's.
     #[inline(always)]
-    pub unsafe fn new(
-        cells: &'a mut [T],
-        shape: &'a Shape,
-        work: &'a mut Workspace,
-        goal: Goal,
-        code: &'a Code,
-        machine: &'a mut Machine,
-    ) -> Self {
-        machine.registers.table = cells.as_mut_ptr().expose_provenance() as i64;
-        work.lines.start_trial_when_due(work.filled, !goal.is_value(), machine);
-        Search { cells, shape, work, goal, code, machine }
+    pub fn new(table: Folder<'a, T>, work: &'a mut Workspace, goal: Goal) -> Self {
+        work.waiting.clear();
+        work.lines.start_trial_when_due(table.settled(), goal, table.machine);
+        Search { table, work, goal }
     }
 
     /// An SG value needs every target, but the first P settles an outcome.
@@ -66,33 +53,27 @@ impl<'a, T: Cell> Search<'a, T> {
         if self.goal.is_value() { 8 } else { 1 }
     }
 
-    #[inline(never)]
-    pub fn settle(mut self, root: u32, fields: &[i64]) -> Result<Verdict, Halt> {
-        let allowance = self.first_allowance();
-        self.work.waiting.clear();
-        self.work.tour.note_position(fields);
-        let load =
-            |machine: &mut Machine| machine.exchange.iter_mut().zip(fields).for_each(|(word, &field)| *word = field);
-        match self.attempt(allowance, load)? {
-            Some(found) => self.record(root, found),
-            None => {
-                self.cells[root as usize] = entry::OPEN.into();
-                self.work.path.push(Frame { index: root, allowance, first_waiting: 0 });
-                let result = self.descend();
-                for frame in self.work.path.drain(..) {
-                    let cell = &mut self.cells[frame.index as usize];
-                    *cell = if cell.is(entry::OPEN) { entry::UNKNOWN.into() } else { *cell };
-                }
-                result?;
-            }
-        }
-        Ok(self.cells[root as usize].verdict().expect("the root was settled"))
+    #[inline(always)]
+    pub fn cell(&self, index: usize) -> T {
+        self.table.cells()[index]
     }
 
-    #[inline(always)]
-    pub fn record(&mut self, index: u32, found: T) {
-        self.cells[index as usize] = found;
-        self.work.filled += 1;
+    #[inline(never)]
+    pub fn settle(mut self, root: u32, coordinates: &[i64]) -> Result<Verdict, Halt> {
+        let allowance = self.first_allowance();
+        self.work.fill.note_position(coordinates);
+        if let Some(found) = self.evaluate(coordinates, allowance)? {
+            return self.table.record(root as usize, found).map(|()| found);
+        }
+        self.table.set_open(root as usize, true);
+        self.work.path.push(Frame { index: root, allowance, first_waiting: 0 });
+        let result = self.descend();
+        for Frame { index, .. } in self.work.path.drain(..) {
+            if self.table.cells()[index as usize].is(entry::OPEN) {
+                self.table.set_open(index as usize, false);
+            }
+        }
+        result.map(|()| self.cell(root as usize).verdict().expect("the root was settled"))
     }
 
     #[inline(never)]
@@ -100,22 +81,23 @@ impl<'a, T: Cell> Search<'a, T> {
         let (mut countdown, mut attempts) = (0u32, 0);
         while let Some(&Frame { mut index, mut allowance, first_waiting }) = self.work.path.last() {
             if countdown == 0 {
-                self.machine.poll(self.work.filled + self.work.path.len() as u64, 1024)?;
-                self.work.lines.start_trial_when_due(self.work.filled, !self.goal.is_value(), self.machine);
+                let settled = self.table.settled();
+                self.table.machine.poll(settled + self.work.path.len() as u64, 1024)?;
+                self.work.lines.start_trial_when_due(settled, self.goal, self.table.machine);
             }
             countdown = (countdown + 1) % 1024;
-            // The tour may have come by.
-            if !self.cells[index as usize].is(entry::OPEN) {
+            // Filling in order may have settled it.
+            if !self.cell(index as usize).is(entry::OPEN) {
                 self.work.waiting.truncate(first_waiting);
                 self.work.path.pop();
                 continue;
             }
             if self.work.waiting.len() > first_waiting {
                 (index, allowance) = (self.work.waiting.pop().expect("one is waiting"), self.first_allowance());
-                match self.cells[index as usize] {
+                match self.cell(index as usize) {
                     cell if cell.is(entry::OPEN) => return Err(Halt::Cycle),
                     cell if !cell.is(entry::UNKNOWN) => continue,
-                    _ => self.cells[index as usize] = entry::OPEN.into(),
+                    _ => self.table.set_open(index as usize, true),
                 }
                 self.work.path.push(Frame { index, allowance, first_waiting: self.work.waiting.len() });
             } else {
@@ -123,113 +105,90 @@ impl<'a, T: Cell> Search<'a, T> {
                 self.work.path.last_mut().expect("it is not empty").allowance = allowance;
             }
             attempts += 1;
-            let mut coordinates = [0; MAX_DIMENSIONS];
-            self.shape.write_fields(index, &mut coordinates);
-            self.work.tour.note_position(&coordinates[..self.shape.extents.len()]);
-            if let Some(found) =
-                self.attempt(allowance, |machine| machine.exchange[..MAX_DIMENSIONS].copy_from_slice(&coordinates))?
-            {
-                self.record(index, found);
+            let (point, dimensions) = (self.table.shape().point(index), self.table.shape().extents().len());
+            self.work.fill.note_position(&point[..dimensions]);
+            if let Some(found) = self.evaluate(&point, allowance)? {
+                self.table.record(index as usize, found)?;
                 self.work.path.pop();
                 if !self.goal.is_value()
-                    && found.is(entry::OUTCOMES[0])
+                    && found == Verdict::of(Outcome::P)
                     && let Some(parent) = self.work.path.last()
                 {
                     self.work.waiting.truncate(parent.first_waiting);
                 }
-                self.tour_when_due(index as usize, std::mem::take(&mut attempts))?;
+                self.fill_when_due(index as usize, std::mem::take(&mut attempts))?;
             }
         }
         Ok(())
     }
 
-    /// The position's entry, or else None, with at least one target added to those waiting.
+    /// The verdict on a position, or else None, with at least one target added to those waiting. The table is only
+    /// read, so a caller may drop the result, or a halt, and lose nothing but time.
     #[inline(always)]
-    pub fn attempt(&mut self, allowance: u32, load: impl FnMut(&mut Machine)) -> Result<Option<T>, Halt> {
-        let (work, registers) = (&mut *self.work, &mut self.machine.registers);
+    pub fn evaluate(&mut self, coordinates: &[i64], allowance: u32) -> Result<Option<Verdict>, Halt> {
+        match self.table.fold(coordinates, allowance, &mut self.work.reached)? {
+            Status::Done | Status::Paused => {}
+            Status::Winning => return Ok(Some(Verdict::of(Outcome::N))),
+            Status::Alias => return Ok(self.alias()),
+            ended => return self.goal.ending(ended.ending().expect("any other status is a halt")).map(Some),
+        }
+        let (Workspace { waiting, lines, reached, .. }, (table, machine)) = (&mut *self.work, self.table.split());
+        let (first, met, bits) = (waiting.len(), machine.registers.met, machine.registers.reached);
+        let (mut drawn, has_runs) = (met & met::DRAW != 0, !machine.runs().is_empty());
         let is_narrow = size_of::<T>() == 1;
-        if !is_narrow {
-            work.tally.clear();
-            (registers.seen, registers.stamp) =
-                (work.tally.seen.as_mut_ptr().expose_provenance() as i64, work.tally.stamp.into());
-        }
-        // SAFETY: the promise made to `new`. `seen` has a byte for the XOR of any values in the table.
-        let status = unsafe { self.machine.run(self.code, allowance as usize, load) }?;
-        let outcome = |outcome| Ok(Some(entry::OUTCOMES[outcome_code(outcome) as usize].into()));
-        match (status, self.goal) {
-            (Status::Done | Status::Paused, _) => {}
-            (Status::Winning, _) => return outcome(Outcome::N),
-            (Status::Alias, _) => return Ok(self.alias()),
-            (ended, goal) => {
-                return goal.ending(ended.ending().unwrap_or(Ending::Draw)).map(|verdict| Some(cell_of(verdict)));
-            }
-        }
-
-        let (first, met, reached) = (work.waiting.len(), self.machine.registers.met, self.machine.registers.reached);
-        let trial = self.machine.tuning.line_trial;
-        let (listed, runs, advice, budget) = self.machine.leftovers();
-        let (mut drawn, has_runs) = (met & met::DRAW != 0, !runs.is_empty());
-        if !listed.is_empty() || has_runs {
-            work.waiting.extend(listed.iter().map(|&index| index as u32));
-            let (filled, waiting) =
-                (work.filled, Waiting { most: first + allowance as usize, indexes: &mut work.waiting });
+        if has_runs || !machine.listed().is_empty() {
+            waiting.extend(machine.listed().iter().map(|&index| index as u32));
+            let (cells, settled, trial) = (table.cells(), table.settled(), machine.tuning.line_trial);
+            let (runs, hints, budget) = machine.runs_and_hints();
+            let needed = Waiting { most: first + allowance as usize, indexes: waiting };
             if self.goal.is_value() {
                 if is_narrow && has_runs {
-                    work.tally.clear();
-                    work.tally.add_bits(&reached);
+                    reached.restart(0);
+                    reached.add_bits(&bits);
                 }
-                let fold = &mut Fold { cells: self.cells, filled, trial, waiting, advice, budget };
-                work.lines.fold_values(runs, &mut work.tally, fold)?;
+                lines.fold_values(
+                    runs,
+                    reached,
+                    &mut Fold { cells, settled, trial, waiting: needed, hints, budget },
+                )?;
             } else {
-                let cells = T::as_bytes(self.cells).expect("outcomes fit in a byte");
-                if work.lines.find_p(runs, &mut drawn, &mut Fold { cells, filled, trial, waiting, advice, budget })? {
-                    work.waiting.truncate(first);
-                    return outcome(Outcome::N);
+                let cells = T::as_bytes(cells).expect("outcomes fit in a byte");
+                if lines.find_p(
+                    runs,
+                    &mut drawn,
+                    &mut Fold { cells, settled, trial, waiting: needed, hints, budget },
+                )? {
+                    waiting.truncate(first);
+                    return Ok(Some(Verdict::of(Outcome::N)));
                 }
             }
-            if work.waiting[first..].iter().any(|&index| self.cells[index as usize].is(entry::LOST)) {
-                work.waiting.truncate(first);
-                return Ok(Some(entry::WON.into()));
+            if waiting[first..].iter().any(|&index| cells[index as usize].is(entry::LOST)) {
+                waiting.truncate(first);
+                return Ok(Some(Verdict::Won));
             }
-            if work.waiting.len() > first {
-                work.waiting[first..].reverse();
+            if waiting.len() > first {
+                waiting[first..].reverse();
                 return Ok(None);
             }
         }
-        match self.goal {
-            goal if goal.is_misere() && met & met::MOVE == 0 => Ok(Some(cell_of(goal.stuck()))),
-            Goal::Value { .. } => {
-                let bits = u128::from(reached[0]) | u128::from(reached[1]) << 64;
-                let value = if is_narrow && !has_runs { bits.trailing_ones() } else { work.tally.mex() };
-                let found = T::of_value(value).ok_or(Halt::Overflow)?;
-                if value as usize == work.tally.limit() {
-                    work.tally.double_limit();
-                    work.lines.forget();
-                }
-                Ok(Some(found))
+        Ok(Some(match self.goal {
+            goal if goal.is_misere() && met & met::MOVE == 0 => goal.stuck(),
+            Goal::Value { .. } if is_narrow && !has_runs => {
+                Verdict::Value((u128::from(bits[0]) | u128::from(bits[1]) << 64).trailing_ones())
             }
-            _ if drawn => outcome(Outcome::D),
-            _ => outcome(Outcome::P),
-        }
+            Goal::Value { .. } => Verdict::Value(reached.mex()),
+            _ => Verdict::of(if drawn { Outcome::D } else { Outcome::P }),
+        }))
     }
 
-    /// The entry of the sum that `same as` has listed.
+    /// The verdict on the sum that `same as` has listed.
     #[inline(never)]
-    fn alias(&mut self) -> Option<T> {
-        let parts =
-            self.machine.listed().iter().filter(|&&key| key & NO_PART == 0).map(|&key| (key & !LAST_PART) as u32);
+    fn alias(&mut self) -> Option<Verdict> {
+        let (listed, cells) = (self.table.machine.listed(), self.table.cells());
+        let parts = listed.iter().filter(|&&key| key & NO_PART == 0).map(|&key| (key & !LAST_PART) as u32);
         let first = self.work.waiting.len();
-        self.work.waiting.extend(parts.clone().filter(|&index| self.cells[index as usize].verdict().is_none()));
-        let verdicts = parts.filter_map(|index| self.cells[index as usize].verdict());
-        (self.work.waiting.len() == first).then(|| cell_of(verdicts.reduce(Verdict::plus).unwrap_or(self.goal.stuck())))
-    }
-}
-
-/// Of a value that fits.
-fn cell_of<T: Cell>(verdict: Verdict) -> T {
-    match verdict {
-        Verdict::Value(value) => T::of_value(value).expect("the XOR of values that fit does too"),
-        Verdict::Won => entry::WON.into(),
-        Verdict::Lost => entry::LOST.into(),
+        self.work.waiting.extend(parts.clone().filter(|&index| cells[index as usize].verdict().is_none()));
+        let verdicts = parts.filter_map(|index| cells[index as usize].verdict());
+        (self.work.waiting.len() == first).then(|| verdicts.reduce(Verdict::plus).unwrap_or(self.goal.stuck()))
     }
 }

@@ -1,123 +1,166 @@
-//! The search over a hash table. Compiled code lists a position's options as packed keys.
+//! A hash table of positions, for fields of any kind. Compiled code lists a position's options as packed keys.
 
-mod partner;
-mod probe;
+mod by_value;
+mod options;
 mod search;
+mod second_thread;
 mod table;
 
-pub use table::{Table, entry};
-
-use self::search::{Role, Search};
-use super::compile::Code;
-use super::keys::Layout;
-use super::machine::{Halt, LAST_PART, Machine, NO_PART};
-use super::{Goal, Verdict};
+use self::search::Search;
+use self::table::{Table, entry_of, verdict_of};
+use super::runtime::keys::{LAST_PART, Layout, NARROW_ENTRY, WIDE_ENTRY};
+use super::runtime::machine::Halt;
+use super::search::generator::{Generator, Lister};
+use super::search::goal::{Goal, Verdict};
+use super::search::retrograde::{Graph, Labels};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::value::Value;
 
 /// How SG values are found.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Method {
+enum Strategy {
     /// The mex of every position.
-    Full,
-    /// As `Full`, until one query proves long and its values small.
+    Mex,
+    /// As `Mex`, until one query proves long and its values small.
     Trial,
-    /// See `probe`.
-    Probe,
+    /// See `by_value`.
+    ByValue,
 }
 
 pub struct Hashed {
-    pub layout: Layout,
-    pub table: Table,
-}
-
-#[inline(always)]
-pub fn verdict_of(entry: u32) -> Option<Verdict> {
-    match entry {
-        entry::WON => Some(Verdict::Won),
-        entry::LOST => Some(Verdict::Lost),
-        _ => entry.checked_sub(entry::VALUE).filter(|rest| rest % 2 == 0).map(|rest| Verdict::Value(rest / 2)),
-    }
-}
-
-pub fn entry_of(verdict: Verdict) -> u32 {
-    match verdict {
-        Verdict::Value(value) => entry::VALUE + 2 * value,
-        Verdict::Won => entry::WON,
-        Verdict::Lost => entry::LOST,
-    }
-}
-
-/// The words of the option at the front of a list.
-#[inline(always)]
-fn first_option(listed: &[u64], words: usize) -> &[u64] {
-    let mut end = words;
-    while listed[end - 1] & LAST_PART == 0 {
-        end += words;
-    }
-    &listed[..end]
-}
-
-/// The keys of an option's parts.
-#[inline(always)]
-pub fn parts(option: &[u64], words: usize) -> impl Iterator<Item = &[u64]> + Clone {
-    option.chunks_exact(words).filter(move |key| key[words - 1] & NO_PART == 0)
-}
-
-/// Puts a key where the code looks for it.
-#[inline(always)]
-pub fn load_key(machine: &mut Machine, key: &[u64]) {
-    machine.exchange.iter_mut().zip(key).for_each(|(word, &own)| *word = own as i64);
+    layout: Layout,
+    table: Table,
+    /// The least that the entries need.
+    entry_bits: u32,
+    strategy: Strategy,
+    has_used_two_threads: bool,
+    spare_graph: Box<Graph>,
 }
 
 impl Hashed {
-    pub fn new(layout: Layout) -> Hashed {
-        Hashed { table: Table::new(layout.words, layout.entry_bits), layout }
+    /// A table that can hold this position.
+    pub fn new(fields: &[Value], goal: Goal, generator: &Generator) -> Result<Hashed, Halt> {
+        let (group, entry_bits) = (&generator.group, if goal.is_remoteness() { WIDE_ENTRY } else { NARROW_ENTRY });
+        let layout =
+            Layout::holding(None, fields, &group.types, generator.machine.masks, entry_bits).map_err(Halt::Unfit)?;
+        let has_endings = group.members.iter().any(|game| !game.endings.is_empty());
+        let strategy =
+            if goal == (Goal::Value { misere: false }) && !has_endings { Strategy::Trial } else { Strategy::Mex };
+        let table = Table::new(layout.words, layout.entry_bits);
+        Ok(Hashed { layout, table, entry_bits, strategy, has_used_two_threads: false, spare_graph: Box::default() })
     }
 
-    /// # Safety
-    /// `code` must have been compiled for this layout, and `key` packed by it with the machine's interner.
-    pub unsafe fn solve(
+    /// Adds the methods that were used, and gives how many positions were met.
+    pub fn describe(&self, methods: &mut Vec<&'static str>) -> u64 {
+        methods.push("hash table");
+        methods.extend((self.strategy == Strategy::ByValue).then_some("one value at a time"));
+        methods.extend(self.has_used_two_threads.then_some("two cores"));
+        self.table.len() as u64
+    }
+
+    /// Starts again with keys that hold this position too.
+    pub fn grow(&mut self, fields: &[Value], generator: &Generator) -> Result<(), Halt> {
+        let (types, masks) = (&generator.group.types, generator.machine.masks);
+        let layout = Layout::holding(Some(&self.layout), fields, types, masks, self.entry_bits).map_err(Halt::Unfit)?;
+        self.restart(layout);
+        Ok(())
+    }
+
+    /// Starts again with wider entries.
+    pub fn widen(&mut self) -> Result<(), Halt> {
+        if self.layout.entry_bits >= WIDE_ENTRY {
+            return Err(Halt::Decline("its values are too large"));
+        }
+        self.entry_bits = WIDE_ENTRY;
+        self.restart(self.layout.with_wide_entries());
+        Ok(())
+    }
+
+    fn restart(&mut self, layout: Layout) {
+        (self.table, self.layout) = (Table::new(layout.words, layout.entry_bits), layout);
+    }
+
+    /// Settles a position by depth-first search, or else by labelling all that it reaches `backwards`.
+    pub fn solve(
         &mut self,
-        key: &[u64],
+        fields: &[Value],
         goal: Goal,
-        method: &mut Method,
-        code: &Code,
-        machine: &mut Machine,
+        backwards: bool,
+        generator: &mut Generator,
     ) -> Result<Verdict, Halt> {
         loop {
-            // SAFETY: the caller's promise.
-            let result = unsafe {
-                match self.layout.words {
-                    1 => self.solve_by::<1>(key, goal, *method, code, machine),
-                    2 => self.solve_by::<2>(key, goal, *method, code, machine),
-                    _ => self.solve_by::<0>(key, goal, *method, code, machine),
-                }
+            let lister = generator.list_keys(&self.layout, fields)?;
+            if let Some(known) = verdict_of(self.table.get::<0>(lister.root())) {
+                return Ok(known);
+            }
+            let found = match self.layout.words {
+                _ if backwards => self.label(goal, lister).map(|()| None),
+                1 => self.search::<1>(goal, lister),
+                2 => self.search::<2>(goal, lister),
+                _ => self.search::<0>(goal, lister),
             };
-            match result {
-                Err(Halt::ChangeOfMethod) => {
-                    *method = if *method == Method::Trial { Method::Probe } else { Method::Full }
-                }
-                result => return result,
+            if let Some(verdict) = found? {
+                return Ok(verdict);
             }
         }
     }
 
-    /// # Safety
-    /// As for `solve`.
-    unsafe fn solve_by<const W: usize>(
-        &mut self,
-        key: &[u64],
-        goal: Goal,
-        method: Method,
-        code: &Code,
-        machine: &mut Machine,
-    ) -> Result<Verdict, Halt> {
-        let table = &mut self.table;
-        // SAFETY: the caller's promise. Only a game without endings gets a trial, and so a probe.
-        unsafe {
-            match method {
-                Method::Probe => probe::Probe::<W>::new(table, code, machine).settle(key),
-                _ => Search::<W>::new(goal, code, machine, Role::Alone).settle(table, key, method == Method::Trial),
+    /// None if it has changed the strategy instead.
+    fn search<const W: usize>(&mut self, goal: Goal, lister: Lister) -> Result<Option<Verdict>, Halt> {
+        let (found, next) = match self.strategy {
+            Strategy::ByValue => (by_value::settle::<W>(&mut self.table, lister)?, Strategy::Mex),
+            strategy => {
+                let mut search = Search::<W>::new(goal, lister, strategy == Strategy::Trial);
+                let found = search.settle(&mut self.table);
+                self.has_used_two_threads |= search.was_helped;
+                (found?, Strategy::ByValue)
             }
+        };
+        if found.is_none() {
+            self.strategy = next;
+        }
+        Ok(found)
+    }
+
+    fn label(&mut self, goal: Goal, lister: Lister) -> Result<(), Halt> {
+        let words = self.layout.words + 1;
+        let (table, numbers, padded) = (&mut self.table, Table::new(words, WIDE_ENTRY), vec![0; words]);
+        self.spare_graph.label(&mut Numbered { table, numbers, padded }, goal, lister)
+    }
+}
+
+/// A table, with a second one for numbers.
+struct Numbered<'a> {
+    table: &'a mut Table,
+    /// Its keys have one more word, so that the entries are wide whatever the layout.
+    numbers: Table,
+    padded: Vec<u64>,
+}
+
+impl Labels for Numbered<'_> {
+    fn words(&self) -> usize {
+        self.table.words::<0>()
+    }
+
+    fn prefetch(&self, key: &[u64]) {
+        self.table.prefetch::<0>(key);
+    }
+
+    fn get(&self, key: &[u64]) -> Option<Verdict> {
+        verdict_of(self.table.get::<0>(key))
+    }
+
+    fn set(&mut self, key: &[u64], verdict: Verdict, budget: &Budget) -> Result<(), Halt> {
+        self.table.insert::<0>(key, entry_of(verdict), budget)
+    }
+
+    fn number(&mut self, key: &[u64], next: u32, budget: &Budget) -> Result<u32, Halt> {
+        self.padded[..key.len()].copy_from_slice(key);
+        self.padded[key.len() - 1] &= !LAST_PART;
+        match self.numbers.get::<0>(&self.padded) {
+            0 => self.numbers.insert::<0>(&self.padded, next, budget).map(|()| next),
+            number => Ok(number),
         }
     }
 }

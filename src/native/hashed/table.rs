@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::machine::{LAST_PART, NO_PART};
-use crate::native::prefetch::prefetch;
+use crate::native::runtime::keys::{LAST_PART, NO_PART};
+use crate::native::runtime::machine::Halt;
+use crate::native::search::goal::Verdict;
+use crate::native::search::memory::{prefetch, zeroed_atomics};
 
 /// What an entry holds. Zero marks an empty slot.
 pub mod entry {
@@ -21,6 +23,24 @@ pub mod entry {
     pub const VALUE: u32 = 5;
     /// Twice a mask of values that the position does not have is added to this.
     pub const EXCLUDED: u32 = 6;
+}
+
+#[inline(always)]
+pub fn verdict_of(entry: u32) -> Option<Verdict> {
+    match entry {
+        entry::WON => Some(Verdict::Won),
+        entry::LOST => Some(Verdict::Lost),
+        _ => entry.checked_sub(entry::VALUE).filter(|rest| rest % 2 == 0).map(|rest| Verdict::Value(rest / 2)),
+    }
+}
+
+#[inline(always)]
+pub fn entry_of(verdict: Verdict) -> u32 {
+    match verdict {
+        Verdict::Value(value) => value.saturating_mul(2).saturating_add(entry::VALUE),
+        Verdict::Won => entry::WON,
+        Verdict::Lost => entry::LOST,
+    }
 }
 
 /// A key of one word starts its search at a multiple of this, so that nearly every one is within so many slots.
@@ -48,8 +68,7 @@ impl Table {
     }
 
     fn with_slots(slots: usize, words: usize, entry_shift: u32) -> Table {
-        // SAFETY: zero is a valid atomic int. Memory that is zeroed this way is not touched until it is used.
-        let memory: Box<[AtomicU64]> = unsafe { Box::new_zeroed_slice(slots * words + LINE).assume_init() };
+        let memory = zeroed_atomics(slots * words + LINE);
         let start = memory.as_ptr().addr().wrapping_neg() / 8 % LINE;
         Table { memory, start, words, entry_shift, hash_shift: 64 - slots.ilog2(), len: 0 }
     }
@@ -77,8 +96,10 @@ impl Table {
         (5 * self.capacity() / 8).saturating_sub(self.len)
     }
 
-    pub fn largest_entry(&self) -> u32 {
-        (u64::MAX >> self.entry_shift) as u32
+    /// The entry, if it fits beside a key. The top bit stays clear, which keeps a remoteness below `FURTHEST`.
+    #[inline(always)]
+    pub fn fitting(&self, entry: u32) -> Result<u32, Halt> {
+        if entry > (u64::MAX >> self.entry_shift) as u32 || entry >= 1 << 31 { Err(Halt::Overflow) } else { Ok(entry) }
     }
 
     #[inline(always)]
@@ -179,20 +200,22 @@ impl Table {
         self.len += new_keys;
     }
 
-    /// Call `reserve` first if the key may be new.
     #[inline(always)]
-    pub fn set<const W: usize>(&mut self, key: &[u64], entry: u32) {
+    pub fn insert<const W: usize>(&mut self, key: &[u64], entry: u32, budget: &Budget) -> Result<(), Halt> {
+        let entry = self.fitting(entry)?;
+        self.reserve::<W>(1, budget)?;
         self.len += usize::from(self.put::<W>(key, entry, false));
+        Ok(())
     }
 
-    /// Makes room for one more key.
+    /// Makes room for a few more keys.
     #[inline(always)]
-    pub fn reserve<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        if self.room() == 0 { self.grow::<W>(budget) } else { Ok(()) }
+    pub fn reserve<const W: usize>(&mut self, keys: usize, budget: &Budget) -> Result<()> {
+        if self.room() < keys { self.grow::<W>(budget) } else { Ok(()) }
     }
 
     #[inline(never)]
-    pub fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
+    fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
         budget.make_room(2 * size_of_val(self.slots()))?;
         let mut grown = Table::with_slots(2 * self.capacity(), self.words, self.entry_shift);
         let mut key = vec![0; self.words];
@@ -202,7 +225,7 @@ impl Table {
                 let entry = (slot[slot.len() - 1].load(Relaxed) >> self.entry_shift) as u32;
                 if entry != 0 {
                     key.iter_mut().zip(slot).for_each(|(word, slot)| *word = slot.load(Relaxed));
-                    grown.set::<W>(&key, entry);
+                    grown.len += usize::from(grown.put::<W>(&key, entry, false));
                 }
             }
         }

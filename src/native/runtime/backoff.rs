@@ -1,20 +1,20 @@
 //! Makes an attempt that keeps failing ever rarer.
 
 #[derive(Default)]
-pub struct Rest {
+pub struct Backoff {
     left: u32,
     length: u32,
 }
 
-impl Rest {
+impl Backoff {
     #[inline(always)]
-    pub fn is_over(&mut self) -> bool {
+    pub fn is_due(&mut self) -> bool {
         self.left = self.left.saturating_sub(1);
         self.left == 0
     }
 
     #[inline(always)]
-    pub fn after(&mut self, success: bool) {
+    pub fn record(&mut self, success: bool) {
         self.length = if success { self.length / 4 } else { (2 * self.length + 1).min(256) };
         self.left = if success { 0 } else { self.length / 2 };
     }

@@ -1,24 +1,24 @@
 //! `regions` and `shape` on boards that are masks.
 
-use super::words::Frame;
+use super::words::Rectangle;
 
-/// What the board functions need to know of a frame.
+/// What the board functions need to know of a rectangle.
 pub struct Grid {
-    frame: Frame,
+    rectangle: Rectangle,
     first_column: u64,
     last_column: u64,
 }
 
 impl Grid {
-    pub fn new(frame: Frame) -> Grid {
-        let first_column = (0..frame.rows).fold(0, |mask, row| mask | 1 << (row * frame.columns));
-        Grid { frame, first_column, last_column: first_column << (frame.columns - 1) }
+    pub fn new(rectangle: Rectangle) -> Grid {
+        let first_column = (0..rectangle.rows).fold(0, |mask, row| mask | 1 << (row * rectangle.columns));
+        Grid { rectangle, first_column, last_column: first_column << (rectangle.columns - 1) }
     }
 
     /// The piece that holds the board's least cell.
     #[inline]
     pub fn first_region(&self, board: u64) -> u64 {
-        let down = self.frame.columns as u32;
+        let down = self.rectangle.columns as u32;
         let mut piece = board & board.wrapping_neg();
         loop {
             let across = (piece & !self.last_column) << 1 | (piece & !self.first_column) >> 1;
@@ -30,18 +30,18 @@ impl Grid {
         }
     }
 
-    /// As the built-in `shape`. None if the result leaves the frame.
+    /// As the built-in `shape`. None if the result leaves the rectangle.
     #[inline]
     pub fn shape(&self, board: u64) -> Option<u64> {
         match board {
             0 => Some(0),
-            _ if self.frame == Frame::SQUARE => Some(square_shape(board)),
+            _ if self.rectangle == Rectangle::SQUARE => Some(square_shape(board)),
             _ => self.any_shape(board),
         }
     }
 
     fn any_shape(&self, board: u64) -> Option<u64> {
-        let columns = self.frame.columns as u32;
+        let columns = self.rectangle.columns as u32;
         let board = board >> (board.trailing_zeros() / columns * columns);
         let height = board.ilog2() / columns + 1;
         let row = |board: u64, index: u32| board >> (index * columns) & (u64::MAX >> (64 - columns));
@@ -57,7 +57,7 @@ impl Grid {
         if height < width {
             return Some(least_image(board, height, width));
         }
-        if i64::from(width) > self.frame.rows || height > columns {
+        if i64::from(width) > self.rectangle.rows || height > columns {
             return None;
         }
         let (mut rest, mut transposed) = (board, 0);
@@ -85,7 +85,7 @@ fn exchange(board: u64, mask: u64, distance: u32) -> u64 {
     board ^ differing ^ differing << distance
 }
 
-/// In the 8 by 8 frame a row is a byte.
+/// In the 8 by 8 rectangle a row is a byte.
 #[inline]
 fn square_shape(board: u64) -> u64 {
     let board = board >> (board.trailing_zeros() & !7);
@@ -119,8 +119,9 @@ mod tests {
     fn masks_agree_with_the_built_ins() {
         let mut random = fastrand::Rng::with_seed(5);
         for (rows, columns) in [(8, 8), (3, 21), (1, 64), (64, 1), (16, 4), (6, 10), (7, 9)] {
-            let frame = Frame { rows, columns };
-            let (grid, masks, ty) = (Grid::new(frame), Masks { ints: true, boards: Some(frame) }, Type::board());
+            let rectangle = Rectangle { rows, columns };
+            let (grid, masks, ty) =
+                (Grid::new(rectangle), Masks { ints: true, boards: Some(rectangle) }, Type::board());
             let mask_of = |board: &crate::value::Value| {
                 let mut words = Vec::new();
                 masks.write(board, &ty, &mut words, &mut Pool::default()).ok().map(|()| words[0] as u64)
@@ -133,9 +134,9 @@ mod tests {
                 // SAFETY: a mask holds no address.
                 let value = [unsafe { masks.read(&mut &[board as i64][..], &ty) }];
                 let call = |builtin| builtins::call(builtin, &value, &ty, &Budget::default()).unwrap();
-                assert_eq!(grid.shape(board), mask_of(&call(Builtin::Shape)), "{} in {frame:?}", value[0]);
+                assert_eq!(grid.shape(board), mask_of(&call(Builtin::Shape)), "{} in {rectangle:?}", value[0]);
                 let first = call(Builtin::Regions).item(0).and_then(|piece| mask_of(&piece));
-                assert_eq!(grid.first_region(board), first.unwrap_or(0), "{} in {frame:?}", value[0]);
+                assert_eq!(grid.first_region(board), first.unwrap_or(0), "{} in {rectangle:?}", value[0]);
             }
         }
     }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::compile::Code;
-use super::machine::{Halt, Machine, NO_PART, Status};
-use super::outcomes::Outcomes;
-use super::{Goal, Verdict, outcome_code, remoteness};
+use super::generator::Lister;
+use super::goal::{Goal, Verdict};
+use super::memory::prefetch;
+use super::remoteness;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::native::prefetch::prefetch;
+use crate::native::runtime::keys::NO_PART;
+use crate::native::runtime::machine::{Halt, Status};
 use crate::value::Outcome;
 
 /// So many positions' moves are listed before any is looked up, so that the lookups wait for memory together.
@@ -18,6 +19,16 @@ const BATCH: usize = 32;
 const WAVE: usize = 1 << 10;
 /// A graph of up to so many nodes and moves leaves its memory to the next: a run of queries makes many tiny ones.
 const KEPT: usize = 1 << 10;
+
+/// A table of outcomes, with numbers for the positions that are being labelled.
+pub trait Labels {
+    fn words(&self) -> usize;
+    fn prefetch(&self, key: &[u64]);
+    fn get(&self, key: &[u64]) -> Option<Verdict>;
+    fn set(&mut self, key: &[u64], verdict: Verdict, budget: &Budget) -> Result<(), Halt>;
+    /// The position's number, which is `next` if it had none. Numbers start at 1.
+    fn number(&mut self, key: &[u64], next: u32, budget: &Budget) -> Result<u32, Halt>;
+}
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -47,64 +58,64 @@ pub struct Graph {
     steps: Vec<((u32, u32), bool)>,
 }
 
-/// Settles `root`, and all that it needs.
-///
-/// # Safety
-/// `code` must list the options of the table's positions, in the form of its keys.
-pub unsafe fn label(
-    table: &mut impl Outcomes,
-    root: &[u64],
-    goal: Goal,
-    code: &Code,
-    machine: &mut Machine,
-) -> Result<(), Halt> {
-    let (words, world) = (table.words(), machine.rules.world.clone());
-    let mut graph = std::mem::take(&mut machine.spare_graph);
-    graph.restart(root);
-    table.number(root, 1, &world.budget)?;
-    let (mut batch, mut options) = (std::mem::take(&mut graph.batch), std::mem::take(&mut graph.options));
-    while graph.nodes.len() * words < graph.keys.len() {
-        machine.poll(graph.nodes.len() as u64, BATCH as u64)?;
-        options.clear();
-        for key in graph.keys[graph.nodes.len() * words..].chunks_exact(words).take(BATCH) {
-            // SAFETY: the caller's promise.
-            let ended = match unsafe { machine.run(code, 0, |machine| table.load(key, machine)) }? {
-                Status::Alias => return Err(Halt::Decline("it has both cycles and `same as`")),
-                status => status.ending().map(|ending| goal.ending(ending)).transpose()?,
-            };
-            let (start, listed) = (options.len(), if ended.is_none() { machine.listed() } else { &[] });
-            listed.chunks_exact(words).for_each(|key| table.prefetch(key));
-            options.extend(listed.iter().copied());
-            batch.push((ended.or(listed.is_empty().then_some(goal.stuck())), start..options.len()));
-        }
-        for (verdict, listed) in batch.drain(..) {
-            graph.add(table, verdict, &options[listed], goal, &world.budget)?;
-        }
-    }
-    graph.link(&world.budget)?;
-    if goal.is_remoteness() {
-        let values = graph.propagate_in_order(&world.budget)?;
-        for (key, value) in graph.keys.chunks_exact(words).zip(values).skip(1) {
-            table.set(key, value, &world.budget)?;
-        }
-    } else {
-        graph.propagate(&world.budget)?;
-        for (key, node) in graph.keys.chunks_exact(words).zip(&graph.nodes).skip(1) {
-            let outcome = match node.open_moves {
-                IS_P => Outcome::P,
-                IS_N => Outcome::N,
-                _ => Outcome::D,
-            };
-            table.set(key, outcome_code(outcome), &world.budget)?;
-        }
-    }
-    if graph.nodes.len().max(graph.edges.len()).max(options.capacity()) <= KEPT {
-        machine.spare_graph = Graph { batch, options, ..graph };
-    }
-    Ok(())
-}
-
 impl Graph {
+    /// Settles the root, and all that it needs. The table gets its first entry only when every label is known.
+    pub fn label(&mut self, table: &mut impl Labels, goal: Goal, mut lister: Lister) -> Result<(), Halt> {
+        // One that halts is dropped with all that it holds.
+        let mut graph = std::mem::take(self);
+        graph.explore(table, goal, &mut lister)?;
+        let budget = lister.machine.budget();
+        graph.link(budget)?;
+        if goal.is_remoteness() {
+            let values = graph.propagate_in_order(budget)?;
+            for (key, value) in graph.keys.chunks_exact(table.words()).zip(values).skip(1) {
+                table.set(key, Verdict::Value(value), budget)?;
+            }
+        } else {
+            graph.propagate(budget)?;
+            for (key, node) in graph.keys.chunks_exact(table.words()).zip(&graph.nodes).skip(1) {
+                let outcome = match node.open_moves {
+                    IS_P => Outcome::P,
+                    IS_N => Outcome::N,
+                    _ => Outcome::D,
+                };
+                table.set(key, Verdict::of(outcome), budget)?;
+            }
+        }
+        if graph.nodes.len().max(graph.edges.len()).max(graph.options.capacity()) <= KEPT {
+            *self = graph;
+        }
+        Ok(())
+    }
+
+    /// Adds a node for each position that the root reaches and the table lacks.
+    fn explore(&mut self, table: &mut impl Labels, goal: Goal, lister: &mut Lister) -> Result<(), Halt> {
+        let words = table.words();
+        self.restart(lister.root());
+        table.number(lister.root(), 1, lister.machine.budget())?;
+        let (mut batch, mut options) = (std::mem::take(&mut self.batch), std::mem::take(&mut self.options));
+        while self.nodes.len() * words < self.keys.len() {
+            lister.machine.poll(self.nodes.len() as u64, BATCH as u64)?;
+            options.clear();
+            for key in self.keys[self.nodes.len() * words..].chunks_exact(words).take(BATCH) {
+                // SAFETY: `keys` holds only the root and keys that were listed.
+                let ended = match unsafe { lister.list(key) }? {
+                    Status::Alias => return Err(Halt::Decline("it has both cycles and `same as`")),
+                    status => status.ending().map(|ending| goal.ending(ending)).transpose()?,
+                };
+                let (start, listed) = (options.len(), if ended.is_none() { lister.machine.listed() } else { &[] });
+                listed.chunks_exact(words).for_each(|key| table.prefetch(key));
+                options.extend(listed.iter().copied());
+                batch.push((ended.or(listed.is_empty().then_some(goal.stuck())), start..options.len()));
+            }
+            for (verdict, listed) in batch.drain(..) {
+                self.add(table, verdict, &options[listed], goal, lister.machine.budget())?;
+            }
+        }
+        (self.batch, self.options) = (batch, options);
+        Ok(())
+    }
+
     fn restart(&mut self, root: &[u64]) {
         self.keys.clear();
         self.keys.extend(root.iter().chain(root));
@@ -120,7 +131,7 @@ impl Graph {
     #[inline(always)]
     fn add(
         &mut self,
-        table: &mut impl Outcomes,
+        table: &mut impl Labels,
         verdict: Option<Verdict>,
         options: &[u64],
         goal: Goal,

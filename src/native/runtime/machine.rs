@@ -1,22 +1,18 @@
 //! The memory that compiled code works in, and the way it is called.
 
-use super::compile::Code;
 use super::filter::Aligned;
 use super::keys::Interner;
-use super::registers::{Advice, BITS, Registers, Run, SITES};
-use super::retrograde::Graph;
-use super::words::{Pool, Unfit};
+use super::registers::{BITS, Registers, Run, RunHint, SITES};
+use super::words::{Masks, Pool, Unfit};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};
 use crate::eval::Rules;
-use crate::ir::Ending;
+use crate::ir::{Ending, Type};
 use crate::tuning::Tuning;
 use crate::value::Value;
 
 /// The most words that pass through `Registers::exchange`.
 pub const EXCHANGE: usize = 48;
-/// The most fields of a game with a dense table.
-pub const MAX_DIMENSIONS: usize = 8;
 /// Loop iterations between two looks at the budget.
 pub const FUEL: i64 = 1 << 16;
 
@@ -25,10 +21,7 @@ const MAX_BUFFER: usize = 1 << 27;
 /// The same for a position that need not be settled.
 const SPARE_BUFFER: usize = 1 << 16;
 
-/// In a listed key's last word: this part is the last of its option.
-pub const LAST_PART: u64 = 1 << 63;
-/// In a listed key's last word: there is no part here, as the option is `empty`.
-pub const NO_PART: u64 = 1 << 62;
+pub type Entry = unsafe extern "C" fn(&mut Machine) -> Status;
 
 /// How compiled code returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +42,7 @@ pub enum Status {
     /// A buffer is too small.
     Full,
     /// A target, whose fields are in the exchange, does not fit the table.
-    Misfit,
+    OutsideTable,
     UnfitIntSet,
     UnfitBoard,
     /// The rules may have met an error, which is the interpreter's to report.
@@ -82,13 +75,11 @@ pub enum Halt {
     /// The interpreter must take over, for this reason.
     Decline(&'static str),
     Cycle,
-    /// The position whose fields are in the exchange needs a larger table or key.
-    Misfit,
+    /// The position with these fields needs a larger table or key.
+    OutsideTable(Box<[Value]>),
     Unfit(Unfit),
     /// A value is too large for the table's entries.
     Overflow,
-    /// Another way to search the same table is likely to do better.
-    ChangeOfMethod,
     Limit(Error),
 }
 
@@ -107,24 +98,24 @@ pub struct Machine {
     pub exchange: [i64; EXCHANGE],
     pub rules: Rules,
     pub tuning: Tuning,
-    game: String,
+    /// The name of the game whose code it runs, the types of its fields, and the form of their values.
+    pub game: String,
+    pub field_types: Vec<Type>,
+    pub masks: Masks,
     /// How many the search had met when it last said.
     positions: u64,
     pub interner: Interner,
     /// For the results of calls. It is cleared for each position.
     pub pool: Pool,
     pub spare_words: Vec<i64>,
-    pub spare_graph: Graph,
     pub columns: Vec<Aligned>,
     pub error: Option<Error>,
     /// The fields of the first few positions in which an ending held.
     pub ended: Vec<Vec<Value>>,
     endings_met: usize,
     /// Set while the position need not be settled: play may never reach it, or another search will.
-    pub is_guessing: bool,
+    pub is_speculative: bool,
     refuelled: i64,
-    /// Whether a second core has done some of the search.
-    pub had_partner: bool,
     arena: Vec<i64>,
     scratch: Vec<i64>,
     list: Vec<u64>,
@@ -134,14 +125,16 @@ pub struct Machine {
 /// Ended positions are looked at, for one that is stuck anyway, up to this many.
 const ENDINGS_SAMPLED: usize = 64;
 
+const OUT_OF_REACH: Halt = Halt::Decline("play may never reach it");
+
 fn ends_of<T>(buffer: &mut [T]) -> [i64; 2] {
     let range = buffer.as_mut_ptr_range();
     [range.start.expose_provenance() as i64, range.end.expose_provenance() as i64]
 }
 
 impl Machine {
-    pub fn new(rules: Rules, game: String) -> Machine {
-        let mut machine = Machine {
+    pub fn new(rules: Rules) -> Box<Machine> {
+        let mut machine = Box::new(Machine {
             registers: Registers {
                 fuel: FUEL,
                 bits: BITS.0.as_ptr().expose_provenance() as i64,
@@ -150,24 +143,24 @@ impl Machine {
             exchange: [0; EXCHANGE],
             tuning: rules.world.tuning,
             rules,
-            game,
+            game: String::new(),
+            field_types: Vec::new(),
+            masks: Masks::default(),
             positions: 0,
             interner: Interner::default(),
             pool: Pool::default(),
             spare_words: Vec::new(),
-            spare_graph: Graph::default(),
             columns: Vec::new(),
             error: None,
             ended: Vec::new(),
             endings_met: 0,
-            is_guessing: false,
+            is_speculative: false,
             refuelled: 0,
-            had_partner: false,
             arena: Vec::new(),
             scratch: Vec::new(),
             list: Vec::new(),
             runs: Vec::new(),
-        };
+        });
         machine.resize(64);
         machine
     }
@@ -180,15 +173,15 @@ impl Machine {
         (registers.list, registers.runs) = (ends_of(&mut self.list), ends_of(&mut self.runs));
     }
 
-    /// Runs `code` on the position that `load` puts in the exchange. A fold pauses after `allowance` unknown targets.
+    /// Runs the code on the position that `load` puts in the exchange. A fold pauses after `allowance` unknown targets.
     ///
     /// # Safety
-    /// The registers must describe live memory of the kind that `code` was compiled for, and the position must lie in
-    /// its table or have been packed by its layout.
+    /// The registers must describe live memory of the kind that the code was compiled for, `field_types` and `masks`
+    /// must be its own, and the position must lie in its table or have been packed by its layout.
     #[inline(always)]
     pub unsafe fn run(
         &mut self,
-        code: &Code,
+        entry: Entry,
         allowance: usize,
         mut load: impl FnMut(&mut Machine),
     ) -> Result<Status, Halt> {
@@ -197,9 +190,10 @@ impl Machine {
             self.pool.clear();
             self.registers.pause_at = self.registers.list[0] + 8 * allowance.min(self.list.len()) as i64;
             // SAFETY: the caller's promise. The code checks each buffer's end before it writes.
-            let status = unsafe { (code.entry)(self) };
+            let status = unsafe { entry(self) };
+            // SAFETY: the code has just returned this status.
             if matches!(status, Status::Done | Status::Alias | Status::Winning | Status::Paused)
-                || self.handle(status, code)?
+                || unsafe { self.handle(status) }?
             {
                 return Ok(status);
             }
@@ -207,34 +201,45 @@ impl Machine {
     }
 
     /// Says whether the status stands. If not, the code is to be run again.
+    ///
+    /// # Safety
+    /// The code must have just returned with this status.
     #[cold]
-    fn handle(&mut self, status: Status, code: &Code) -> Result<bool, Halt> {
+    unsafe fn handle(&mut self, status: Status) -> Result<bool, Halt> {
+        let fields = |this: &Machine| {
+            let mut words = &this.exchange[..];
+            // SAFETY: it is called only for a status with which the code leaves fields in the exchange.
+            this.field_types.iter().map(|ty| unsafe { this.masks.read(&mut words, ty) }).collect::<Vec<_>>()
+        };
         match status {
-            Status::Full if self.list.len() >= if self.is_guessing { SPARE_BUFFER } else { MAX_BUFFER } => {
+            Status::Full if self.list.len() >= if self.is_speculative { SPARE_BUFFER } else { MAX_BUFFER } => {
                 Err(Halt::Decline("a position has too many moves to list"))
             }
             Status::Full => {
-                self.rules.world.budget.make_room(4 * 4 * 8 * self.list.len())?;
+                self.budget().make_room(4 * 4 * 8 * self.list.len())?;
                 self.resize(4 * self.list.len());
                 Ok(false)
             }
-            Status::Misfit => Err(Halt::Misfit),
+            Status::OutsideTable if !self.is_speculative => Err(Halt::OutsideTable(fields(self).into())),
+            Status::OutsideTable => Err(OUT_OF_REACH),
             Status::UnfitIntSet => Err(Halt::Unfit(Unfit::IntSet)),
             Status::UnfitBoard => Err(Halt::Unfit(Unfit::Board)),
             Status::Fault => Err(Halt::Decline("a rule failed, or ran a very long loop")),
             Status::Stopped => Err(Halt::Limit(self.error.take().expect("whatever stops the code leaves its error"))),
-            _ if self.is_guessing && self.endings_met < ENDINGS_SAMPLED => Err(Halt::Decline("it may be out of reach")),
+            _ if self.is_speculative && self.endings_met < ENDINGS_SAMPLED => Err(OUT_OF_REACH),
             _ => {
                 self.endings_met += 1;
                 if self.endings_met <= ENDINGS_SAMPLED {
-                    let mut words = &self.exchange[..];
-                    // SAFETY: with an ending, the code leaves the fields in the exchange.
-                    let fields = code.field_types.iter().map(|ty| unsafe { code.masks.read(&mut words, ty) });
-                    self.ended.push(fields.collect());
+                    self.ended.push(fields(self));
                 }
                 Ok(true)
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn budget(&self) -> &Budget {
+        &self.rules.world.budget
     }
 
     pub fn refuel(&mut self) {
@@ -249,8 +254,8 @@ impl Machine {
     /// Says how many positions the search has met, and accounts for so many steps.
     pub fn poll(&mut self, positions: u64, steps: u64) -> Result<(), Error> {
         self.positions = positions;
-        self.rules.world.budget.set_task(&self.game, positions);
-        self.rules.world.budget.spend(steps)
+        self.budget().set_task(&self.game, positions);
+        self.budget().spend(steps)
     }
 
     /// Says which game met a limit.
@@ -269,11 +274,16 @@ impl Machine {
         &self.list[..(self.registers.listed - self.registers.list[0]) as usize / 8]
     }
 
-    /// What a fold has left to the search: indexes and runs. With them come the advice and the budget.
+    /// The runs that the last fold has left to the search.
     #[inline]
-    pub fn leftovers(&mut self) -> (&[u64], &[Run], &mut [Advice; SITES], &Budget) {
-        let Registers { list, listed, runs, runs_made, advice, .. } = &mut self.registers;
-        let (listed, runs) = ((*listed - list[0]) as usize / 8, (*runs_made - runs[0]) as usize / size_of::<Run>());
-        (&self.list[..listed], &self.runs[..runs], advice, &self.rules.world.budget)
+    pub fn runs(&self) -> &[Run] {
+        &self.runs[..(self.registers.runs_made - self.registers.runs[0]) as usize / size_of::<Run>()]
+    }
+
+    /// The same, with what it takes to go through them.
+    #[inline]
+    pub fn runs_and_hints(&mut self) -> (&[Run], &mut [RunHint; SITES], &Budget) {
+        let count = self.runs().len();
+        (&self.runs[..count], &mut self.registers.hints, &self.rules.world.budget)
     }
 }

@@ -1,7 +1,9 @@
 //! What compiled code and the searches tell one another, laid out as the code expects.
 
-use super::machine::MAX_DIMENSIONS;
-
+/// The most coordinates of a position in a dense table.
+pub const MAX_DIMENSIONS: usize = 8;
+/// The most entries of a dense table, and so the most along any axis.
+pub const MAX_EXTENT: i64 = i32::MAX as i64;
 /// Places in the code that make runs are told apart up to so many.
 pub const SITES: usize = 32;
 
@@ -42,17 +44,17 @@ pub struct Run {
 /// What the search tells one place in the code that makes runs.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub struct Advice {
+pub struct RunHint {
     /// The longest run of one part, and of two, that the code folds by itself.
     pub longest_folded: [i64; 2],
     /// The run in which a P was last found.
-    pub last_win: Win,
+    pub last_win: LastWin,
 }
 
 /// A run with this step reaches a P if it has this first index or this last one, and at least so many moves.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub struct Win {
+pub struct LastWin {
     pub ends: [i64; 2],
     pub step: i64,
     /// 0 stands for no such run.
@@ -86,14 +88,14 @@ pub struct Registers {
     pub seen: i64,
     pub stamp: i64,
     pub met: i64,
-    pub advice: [Advice; SITES],
+    pub hints: [RunHint; SITES],
     /// See `compile::rows`.
     pub row_left: i64,
     pub settled_in_rows: i64,
     /// Where a function's result ends.
     pub arena_used: i64,
-    /// What answers the queries of a statement.
-    pub interview: i64,
+    /// See `effects`.
+    pub context: i64,
     /// Counted only for `--stats`.
     pub moves: i64,
 }

@@ -105,7 +105,10 @@ fn answers_are_fetched_along_any_row() {
 
 #[test]
 fn a_position_that_is_never_asked_about_cannot_end_the_run() {
-    let small = |options| Options { max_memory: 16 << 20, ..options };
+    let small = |mut options: Options| {
+        options.max_memory = 16 << 20;
+        options
+    };
     for trap in ["deep(260000) > n", "len([n] * 10**7) > 0", "9 / (n - 21) > 0"] {
         let program = |last: u32| {
             format!(
@@ -114,8 +117,8 @@ fn a_position_that_is_never_asked_about_cannot_end_the_run() {
                  print(sum(sg(G(row, n)) for row in 0..1 for n in 0..30 if n <= {last}))"
             )
         };
-        assert_eq!(run(&program(20), small(Options::default()), false).0, Ok(vec!["20".to_owned()]), "{trap}");
-        assert!(run(&program(21), small(Options::default()), false).0.is_err(), "{trap} is no trap");
+        assert_eq!(run(&program(20), small(tiny()), false).0, Ok(vec!["20".to_owned()]), "{trap}");
+        assert!(run(&program(21), small(tiny()), false).0.is_err(), "{trap} is no trap");
     }
 }
 

@@ -7,8 +7,9 @@ mod hashed;
 mod statements;
 
 use fastrand::Rng;
+use grundy::{Error, ErrorKind, Host, Options, Report, Script, Session, Tuning};
 
-use crate::{Error, ErrorKind, Host, Options, Report, Script, Session, Tuning};
+use crate::support::{interpreted, plain};
 
 const INPUT: &[u8] =
     b"3 1 4 1 5 9 2 6 5 3 5 8 9 7 9 3 2 3 8 4 6 2 6 4 3 3 8 3 2 7 9 5 0 2 8 8 4 1 9 7 1 6 9 3 9 x 7 5 1";
@@ -38,25 +39,23 @@ impl Host for Transcript {
 /// What was printed, and the error that ended it if one did.
 type Output = Result<Vec<String>, (ErrorKind, Vec<String>)>;
 
-fn run(program: &str, options: Options, stats: bool) -> (Output, String) {
+fn run(program: &str, mut options: Options, stats: bool) -> (Output, String) {
+    options.stats = stats;
     let mut transcript = Transcript { input: INPUT, ..Transcript::default() };
-    let result = Session::new(Options { stats, ..options }).run(Script::typed("test", program), &mut transcript);
+    let result = Session::new(options).run(Script::typed("test", program), &mut transcript);
     let Transcript { output, stats, .. } = transcript;
     (result.map(|()| output.clone()).map_err(|error| (error.kind(), output)), stats)
 }
 
-fn plain() -> Options {
-    Options { plain: true, ..Options::default() }
+fn tiny() -> Options {
+    let mut options = Options::default();
+    options.tuning = Tuning::tiny();
+    options
 }
 
-/// For large sums, which the plain search cannot do. The interpreted search is itself held against that.
-fn interpreted() -> Options {
-    Options { interpret: true, ..Options::default() }
-}
-
-/// Each of `methods` must be named in the stats of some program, so that the programs are known to reach it.
+/// Each of `methods` must be named in the stats of some program, so that the programs are known to reach it. The
+/// `reference` is `--plain`, or for large sums the interpreted search, which is itself held against that.
 fn agree(seeds: u64, reference: fn() -> Options, methods: &[&str], program: impl Fn(&mut Rng) -> String) {
-    #[allow(clippy::disallowed_methods)] // A longer campaign is asked for from outside.
     let seeds = seeds * std::env::var("GRUNDY_SEED_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     let (mut all_stats, mut answered) = (String::new(), 0);
     for seed in 0..seeds {
@@ -64,7 +63,7 @@ fn agree(seeds: u64, reference: fn() -> Options, methods: &[&str], program: impl
         let expected = run(&program, reference(), false).0;
         // `--stats` makes other code, and has no answers fetched ahead.
         for stats in [false, true].into_iter().take(1 + usize::from(!methods.is_empty())) {
-            let (native, stats) = run(&program, Options { tuning: Tuning::tiny(), ..Options::default() }, stats);
+            let (native, stats) = run(&program, tiny(), stats);
             assert_eq!(native, expected, "seed {seed}:\n{program}");
             all_stats += &stats;
         }

@@ -1,4 +1,4 @@
-//! Games whose moves lead to one another share a table. A position there starts with its game's number in the family.
+//! Games whose moves lead to one another share a table. A position there starts with its game's number in the group.
 //! A game that is alone may have `param`s that its moves change, which then follow its fields.
 
 use std::rc::Rc;
@@ -9,7 +9,7 @@ use crate::ir::{Game, GameId, Naturals, Type};
 use crate::value::Value;
 
 #[derive(Clone)]
-pub struct Family {
+pub struct GameGroup {
     /// The game that is asked about comes first.
     pub members: Vec<Rc<Game>>,
     /// Of a position in the table.
@@ -18,10 +18,10 @@ pub struct Family {
     pub moving_params: Vec<usize>,
 }
 
-impl Family {
+impl GameGroup {
     /// The first game alone, unless the others can share its table. Shorter lists of fields are filled with zeros.
-    pub fn new(mut members: Vec<Rc<Game>>, moving_params: &[usize]) -> Family {
-        let longest = members.iter().max_by_key(|game| game.fields.len()).expect("a family has a game").clone();
+    pub fn new(mut members: Vec<Rc<Game>>, moving_params: &[usize]) -> GameGroup {
+        let longest = members.iter().max_by_key(|game| game.fields.len()).expect("a group has a game").clone();
         let fits = |game: &Rc<Game>| {
             let (shared, rest) = longest.fields.split_at(game.fields.len());
             game.params.is_empty()
@@ -44,7 +44,7 @@ impl Family {
         let fields = fields.iter().chain(moving_params.iter().map(|&index| &members[0].params[index].field));
         let (types, naturals) =
             number.into_iter().chain(fields.map(|field| (field.ty.clone(), field.naturals.clone()))).unzip();
-        Family { members, types, naturals, moving_params: moving_params.to_vec() }
+        GameGroup { members, types, naturals, moving_params: moving_params.to_vec() }
     }
 
     pub fn first(&self) -> &Game {

@@ -46,7 +46,7 @@ pub struct Filter {
 
 /// What the code and a filter share.
 #[repr(C)]
-pub struct Sheet {
+pub struct BatchBuffer {
     pub inputs: [i64; MOST_INPUTS],
     /// The places in the batch of the values that pass, and room to spare.
     pub passed: [u16; BATCH + 8],
@@ -112,12 +112,12 @@ impl Filter {
 
 /// Lists and counts those that pass of the values `first..=last`, which are at most a batch. Gives -1 if it cannot
 /// tell.
-pub extern "C" fn run(machine: &mut Machine, filter: &Filter, sheet: &mut Sheet, first: i64, last: i64) -> i64 {
-    let Some(bounds) = filter.bounds((first, last), &sheet.inputs) else { return -1 };
+pub extern "C" fn run(machine: &mut Machine, filter: &Filter, buffer: &mut BatchBuffer, first: i64, last: i64) -> i64 {
+    let Some(bounds) = filter.bounds((first, last), &buffer.inputs) else { return -1 };
     if machine.columns.len() < filter.steps.len() {
         machine.columns.resize(filter.steps.len(), Aligned([0; BATCH], None));
     }
-    filter.instructions.run(Batch { steps: &filter.steps, bounds: &bounds, columns: &mut machine.columns, sheet })
+    filter.instructions.run(Batch { steps: &filter.steps, bounds: &bounds, columns: &mut machine.columns, buffer })
         as i64
 }
 
@@ -125,7 +125,7 @@ struct Batch<'a> {
     steps: &'a [Step],
     bounds: &'a [Bounds; MOST_STEPS],
     columns: &'a mut [Aligned],
-    sheet: &'a mut Sheet,
+    buffer: &'a mut BatchBuffer,
 }
 
 #[inline(always)]
@@ -203,7 +203,7 @@ impl Job for Batch<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> usize {
-        let Batch { steps, bounds, columns, sheet } = self;
+        let Batch { steps, bounds, columns, buffer } = self;
         for (index, &step) in steps.iter().enumerate() {
             let (earlier, [Aligned(out, repeated), ..]) = columns.split_at_mut(index) else {
                 unreachable!("each step has a column")
@@ -259,7 +259,7 @@ impl Job for Batch<'_> {
             (0..64).for_each(|lane| bytes[lane] = truths[lane] as u8);
             let bits = lanes.equal_bits(&bytes, 1) & !u64::MAX.unbounded_shl((values - start) as u32);
             if bits != 0 {
-                count += list_bits(&mut sheet.passed[count..], bits, start as u16);
+                count += list_bits(&mut buffer.passed[count..], bits, start as u16);
             }
         }
         count

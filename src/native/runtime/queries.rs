@@ -3,9 +3,8 @@
 
 use std::rc::Rc;
 
+use super::backoff::Backoff;
 use super::coordinates::take_value;
-use super::rest::Rest;
-use super::sweep::Oracle;
 use crate::error::Result;
 use crate::eval::{Rules, Settings};
 use crate::ir::Query;
@@ -16,6 +15,15 @@ pub const MOST_WORDS: usize = 12;
 const MOST_AHEAD: usize = 512;
 /// A guard may skip so many positions of a row.
 const LONGEST_GAP: i64 = 16;
+
+/// What answers the queries. A bool is 0 or 1, and an outcome its place in P, N, D.
+pub trait Solve {
+    fn answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64>;
+
+    /// Writes the answers for the positions that follow one that was just asked about, as long as they take no search,
+    /// and counts them. Nobody may ever ask for these, so a fault in the rules only ends the row.
+    fn answers_after(&mut self, asked: &Asked, first: &[i64], steps: &[i64], answers: &mut [i64]) -> Result<usize>;
+}
 
 /// A query about one part, but for its coordinates.
 pub struct Asked {
@@ -50,7 +58,7 @@ pub struct Row {
     pub answers: [i64; MOST_AHEAD],
 }
 
-pub struct Question {
+pub struct QueryCache {
     pub row: Row,
     asked: Asked,
     /// The ints among them that vary come first, and are the last words of each query.
@@ -59,15 +67,15 @@ pub struct Question {
     /// How far the loop has come along this row, and how long the one before was.
     covered: usize,
     last_length: usize,
-    rest: Rest,
+    backoff: Backoff,
 }
 
-impl Question {
+impl QueryCache {
     /// Where `param`s vary, the instance in `asked` only stands in until the first query.
-    pub fn new(asked: Asked, settings: Settings, varying: usize) -> Question {
+    pub fn new(asked: Asked, settings: Settings, varying: usize) -> QueryCache {
         let [first, steps, weights] = [[0; MOST_WORDS]; 3];
         let row = Row { count: 0, last_read: 0, first, steps, weights, answers: [0; MOST_AHEAD] };
-        Question { row, asked, settings, varying, covered: 0, last_length: 0, rest: Rest::default() }
+        QueryCache { row, asked, settings, varying, covered: 0, last_length: 0, backoff: Backoff::default() }
     }
 
     pub fn words(&self) -> usize {
@@ -75,7 +83,7 @@ impl Question {
     }
 
     /// For words that are not in the row, which then starts with them.
-    pub fn answer(&mut self, words: &[i64], oracle: &mut dyn Oracle, rules: &Rules) -> Result<i64> {
+    pub fn answer(&mut self, words: &[i64], solver: &mut dyn Solve, rules: &Rules) -> Result<i64> {
         let (coordinates, params) = words.split_at(self.asked.largest.len());
         let is_same_game = self.row.count > 0 && params.iter().eq(&self.row.first[coordinates.len()..words.len()]);
         if !is_same_game && self.varying > 0 {
@@ -84,7 +92,7 @@ impl Question {
             let (game, settings) = (self.asked.instance.game(), self.settings.clone());
             self.asked.instance = rules.interpret(|run| run.instantiate(game, settings, None))?;
         }
-        let answer = oracle.answer(&self.asked, coordinates)?;
+        let answer = solver.answer(&self.asked, coordinates)?;
         if is_same_game {
             self.follow(coordinates);
         } else {
@@ -96,10 +104,10 @@ impl Question {
 
         // As far as the row before went, and beyond that twice as far each time.
         let wanted = (self.covered + 1).abs_diff(self.last_length).min(self.last_length.max(self.covered));
-        if wanted > 0 && self.rest.is_over() {
+        if wanted > 0 && self.backoff.is_due() {
             let ahead = &mut row.answers[1..=wanted.min(MOST_AHEAD - 1)];
-            let found = oracle.answers_after(&self.asked, coordinates, &row.steps[..coordinates.len()], ahead)?;
-            self.rest.after(found > 0);
+            let found = solver.answers_after(&self.asked, coordinates, &row.steps[..coordinates.len()], ahead)?;
+            self.backoff.record(found > 0);
             row.count += found as i64;
         }
         Ok(answer)
@@ -120,9 +128,9 @@ impl Question {
             self.covered += place as usize;
             return;
         }
-        let is_lost = self.covered == 0 && row.last_read == 0;
-        let telling = gaps().position(|gap| gap.unsigned_abs() == 1);
-        if let Some(axis) = telling.filter(|_| is_lost && gaps().all(|gap| gap.unsigned_abs() < 1 << 16)) {
+        let has_no_direction = self.covered == 0 && row.last_read == 0;
+        let unit_axis = gaps().position(|gap| gap.unsigned_abs() == 1);
+        if let Some(axis) = unit_axis.filter(|_| has_no_direction && gaps().all(|gap| gap.unsigned_abs() < 1 << 16)) {
             row.steps.iter_mut().zip(gaps()).for_each(|(step, gap)| *step = gap);
             row.weights = std::array::from_fn(|other| if other == axis { row.steps[axis] } else { 0 });
         }

@@ -14,26 +14,26 @@ const MAX_ITEMS: u64 = 1 << 26;
 
 /// The rectangle, of at most 64 cells, that boards are expected to stay in. Cells are numbered row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Frame {
+pub struct Rectangle {
     pub rows: i64,
     pub columns: i64,
 }
 
-impl Frame {
-    pub const SQUARE: Frame = Frame { rows: 8, columns: 8 };
+impl Rectangle {
+    pub const SQUARE: Rectangle = Rectangle { rows: 8, columns: 8 };
 
     /// Those that hold such a rectangle, the likeliest first. The later ones have a margin, for pieces that stick out.
-    pub fn around(rows: i64, columns: i64) -> impl Iterator<Item = Frame> {
+    pub fn around(rows: i64, columns: i64) -> impl Iterator<Item = Rectangle> {
         let holding = move |margin: i64| {
             let [rows, columns] = [rows, columns].map(|side| side.saturating_add(margin));
-            let frame = if rows <= columns {
-                Frame { rows, columns: 64 / rows }
+            let rectangle = if rows <= columns {
+                Rectangle { rows, columns: 64 / rows }
             } else {
-                Frame { rows: 64 / columns, columns }
+                Rectangle { rows: 64 / columns, columns }
             };
-            (rows.saturating_mul(columns) <= 64).then_some(frame)
+            (rows.saturating_mul(columns) <= 64).then_some(rectangle)
         };
-        (rows.max(columns) <= 8).then_some(Frame::SQUARE).into_iter().chain((0..3).filter_map(holding))
+        (rows.max(columns) <= 8).then_some(Rectangle::SQUARE).into_iter().chain((0..3).filter_map(holding))
     }
 }
 
@@ -41,7 +41,13 @@ impl Frame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Masks {
     pub ints: bool,
-    pub boards: Option<Frame>,
+    pub boards: Option<Rectangle>,
+}
+
+impl Default for Masks {
+    fn default() -> Masks {
+        Masks { ints: true, boards: Some(Rectangle::SQUARE) }
+    }
 }
 
 /// Why a value has no words.
@@ -142,10 +148,10 @@ impl Masks {
     pub fn bit(&self, item: &Value) -> Option<i64> {
         match (item, self.boards) {
             (Value::Int(number), _) => Some(*number).filter(|number| (0..64).contains(number)),
-            (cell, Some(frame)) => {
+            (cell, Some(rectangle)) => {
                 let (row, column) = (cell.as_slice()[0].as_int(), cell.as_slice()[1].as_int());
-                ((0..frame.rows).contains(&row) && (0..frame.columns).contains(&column))
-                    .then(|| row * frame.columns + column)
+                ((0..rectangle.rows).contains(&row) && (0..rectangle.columns).contains(&column))
+                    .then(|| row * rectangle.columns + column)
             }
             _ => None,
         }
@@ -186,6 +192,13 @@ impl Masks {
         Ok(())
     }
 
+    /// The words of a position's fields.
+    pub fn write_all(&self, fields: &[Value], types: &[Type], pool: &mut Pool) -> Result<Vec<i64>, Unfit> {
+        let mut words = Vec::new();
+        fields.iter().zip(types).try_for_each(|(value, ty)| self.write(value, ty, &mut words, pool))?;
+        Ok(words)
+    }
+
     /// Takes one value off the front of `words`.
     ///
     /// # Safety
@@ -203,7 +216,7 @@ impl Masks {
             Type::Bool => return Value::Bool(own[0] != 0),
             _ if self.is_mask(ty) => {
                 let item_at = |bit: i64| match (item, self.boards) {
-                    (Type::Tuple(_), Some(Frame { columns, .. })) => {
+                    (Type::Tuple(_), Some(Rectangle { columns, .. })) => {
                         Value::tuple(vec![Value::Int(bit / columns), Value::Int(bit % columns)])
                     }
                     _ => Value::Int(bit),

@@ -1,19 +1,43 @@
 //! Finds an SG value by asking "is it 0?", "is it 1?", and so on. Each question is about who wins the part beside a Nim
 //! heap, so it ends at the first winning move, and most positions are never met. This pays where values are small.
 
-use super::{Table, entry, first_option, load_key, parts, verdict_of};
-use crate::native::Verdict;
-use crate::native::compile::Code;
-use crate::native::machine::{Halt, Machine, Status};
+use super::options::{first_option, parts};
+use super::table::{Table, entry, verdict_of};
+use crate::native::runtime::machine::{Halt, Status};
+use crate::native::search::generator::Lister;
+use crate::native::search::goal::Verdict;
 
 /// A longer game, or one with a cycle, goes back to the full search.
 const DEEPEST: usize = 400;
 const LARGEST: u32 = 24;
 
-pub struct Probe<'a, const W: usize> {
+/// The SG value of the root, in a game without endings. None if the full search would do better.
+pub fn settle<const W: usize>(table: &mut Table, lister: Lister) -> Result<Option<Verdict>, Halt> {
+    let row_length = lister.machine.masks.boards.map_or(0, |rectangle| rectangle.columns as u32);
+    let mut search = Search::<W> { table, stack: lister.root().to_vec(), lister, row_length, order: Vec::new() };
+    match search.value(0, 0) {
+        Ok(value) => Ok(Some(Verdict::Value(value))),
+        Err(Stop::TooLarge) => Ok(None),
+        Err(Stop::Halt(halt)) => Err(halt),
+    }
+}
+
+enum Stop {
+    TooLarge,
+    Halt(Halt),
+}
+
+impl<H: Into<Halt>> From<H> for Stop {
+    fn from(halt: H) -> Stop {
+        Stop::Halt(halt.into())
+    }
+}
+
+struct Search<'a, const W: usize> {
     table: &'a mut Table,
-    code: &'a Code,
-    machine: &'a mut Machine,
+    lister: Lister<'a>,
+    /// Of a board's mask.
+    row_length: u32,
     /// The keys of the positions on the path, each followed by its options that are not settled.
     stack: Vec<u64>,
     /// For each of those options, how hard it looks and where it starts.
@@ -30,40 +54,22 @@ fn value_of(entry: u32) -> Option<u32> {
 }
 
 /// How hard a part looks. The bits of a key are mostly what is left to play with, and neighbours among them are moves.
-fn size(key: &[u64], code: &Code) -> u32 {
-    let row = code.masks.boards.map_or(0, |frame| frame.columns as u32);
+fn size(key: &[u64], row: u32) -> u32 {
     let size =
         |word: u64| [word, word & word >> 1, word & word.unbounded_shr(row)].map(u64::count_ones).iter().sum::<u32>();
     key.iter().map(|word| size(word << 2)).sum()
 }
 
-impl<'a, const W: usize> Probe<'a, W> {
-    /// # Safety
-    /// `code` must have been compiled for the table's layout, and any key given must have been packed by it. The game
-    /// must have no endings.
-    pub unsafe fn new(table: &'a mut Table, code: &'a Code, machine: &'a mut Machine) -> Self {
-        Probe { table, code, machine, stack: Vec::new(), order: Vec::new() }
-    }
-
-    pub fn settle(mut self, root: &[u64]) -> Result<Verdict, Halt> {
-        self.stack.extend_from_slice(root);
-        self.value(0, 0).map(Verdict::Value)
-    }
-
+impl<const W: usize> Search<'_, W> {
     fn entry(&self, key: usize) -> u32 {
         self.table.get::<W>(&self.stack[key..])
     }
 
     fn record(&mut self, key: usize, entry: u32) -> Result<(), Halt> {
-        if entry > self.table.largest_entry() {
-            return Err(Halt::Overflow);
-        }
-        self.table.reserve::<W>(&self.machine.rules.world.budget)?;
-        self.table.set::<W>(&self.stack[key..], entry);
-        Ok(())
+        self.table.insert::<W>(&self.stack[key..], entry, self.lister.machine.budget())
     }
 
-    fn value(&mut self, key: usize, depth: usize) -> Result<u32, Halt> {
+    fn value(&mut self, key: usize, depth: usize) -> Result<u32, Stop> {
         for guess in 0.. {
             if let Some(value) = value_of(self.entry(key)) {
                 return Ok(value);
@@ -74,13 +80,13 @@ impl<'a, const W: usize> Probe<'a, W> {
     }
 
     /// Whether the part whose key is on the stack has this value.
-    fn is(&mut self, key: usize, guess: u32, depth: usize) -> Result<bool, Halt> {
+    fn is(&mut self, key: usize, guess: u32, depth: usize) -> Result<bool, Stop> {
         let entry = self.entry(key);
         if let Some(value) = value_of(entry) {
             return Ok(value == guess);
         }
         if guess > LARGEST || depth > DEEPEST {
-            return Err(Halt::ChangeOfMethod);
+            return Err(Stop::TooLarge);
         }
         if excluded(entry) >> guess & 1 == 1 {
             return Ok(false);
@@ -99,13 +105,13 @@ impl<'a, const W: usize> Probe<'a, W> {
     }
 
     /// Zero if the guess is right. If not, some values that the part does not have, the guess among them.
-    fn decide(&mut self, key: usize, guess: u32, depth: usize) -> Result<u32, Halt> {
+    fn decide(&mut self, key: usize, guess: u32, depth: usize) -> Result<u32, Stop> {
         let (words, first, wrong) = (self.table.words::<W>(), self.order.len(), 1 << guess);
-        self.machine.poll(self.table.len() as u64, 16)?;
+        self.lister.machine.poll(self.table.len() as u64, 16)?;
         let own = &self.stack[key..key + words];
-        // SAFETY: the promise made to `new`; the keys that the code lists are packed by the same layout.
-        let status = unsafe { self.machine.run(self.code, 0, |machine| load_key(machine, own)) }?;
-        let mut listed = self.machine.listed();
+        // SAFETY: the stack holds only the root and keys that were listed.
+        let status = unsafe { self.lister.list(own) }?;
+        let mut listed = self.lister.machine.listed();
         if status == Status::Alias {
             let start = self.stack.len();
             self.stack.extend_from_slice(listed);
@@ -123,7 +129,8 @@ impl<'a, const W: usize> Probe<'a, W> {
                 match value_of(entry) {
                     Some(value) => total ^= value,
                     None => {
-                        (open, ruled_out, hardest) = (open + 1, excluded(entry), size(part, self.code).max(hardest))
+                        (open, ruled_out, hardest) =
+                            (open + 1, excluded(entry), size(part, self.row_length).max(hardest))
                     }
                 }
             }
@@ -154,11 +161,11 @@ impl<'a, const W: usize> Probe<'a, W> {
     }
 
     /// Whether the option that starts here has this value. Only its hardest part is left to a question.
-    fn sum_is(&mut self, start: usize, mut guess: u32, depth: usize) -> Result<bool, Halt> {
+    fn sum_is(&mut self, start: usize, mut guess: u32, depth: usize) -> Result<bool, Stop> {
         let words = self.table.words::<W>();
         let count = parts(first_option(&self.stack[start..], words), words).count();
         let keys = (0..count).map(|part| start + part * words);
-        let Some(hardest) = keys.clone().max_by_key(|&key| size(&self.stack[key..key + words], self.code)) else {
+        let Some(hardest) = keys.clone().max_by_key(|&key| size(&self.stack[key..key + words], self.row_length)) else {
             return Ok(guess == 0);
         };
         for key in keys.filter(|&key| key != hardest) {

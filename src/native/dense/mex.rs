@@ -1,6 +1,6 @@
 //! The values that one position's moves reach, kept in whichever form they come in, and their mex.
 
-pub struct Tally {
+pub struct MexSet {
     /// A value is present where its byte equals `stamp`. There is one for each value below `limit`.
     pub seen: Vec<u8>,
     pub stamp: u8,
@@ -11,25 +11,30 @@ pub struct Tally {
     pub bytes: Vec<u8>,
 }
 
-impl Default for Tally {
-    fn default() -> Tally {
-        Tally { seen: vec![0; 128], stamp: 0, bits: vec![0; 2], has_bits: false, bytes: Vec::new() }
+impl Default for MexSet {
+    fn default() -> MexSet {
+        MexSet { seen: vec![0; 128], stamp: 0, bits: vec![0; 2], has_bits: false, bytes: Vec::new() }
     }
 }
 
-impl Tally {
-    /// A power of two, at least 128, above every value in the table, and so above the XOR of any.
+impl MexSet {
+    /// A power of two, at least 128.
     pub fn limit(&self) -> usize {
         self.seen.len()
     }
 
-    pub fn double_limit(&mut self) {
-        self.seen.resize(2 * self.limit(), 0);
+    #[cold]
+    fn grow(&mut self, largest: u32) {
+        self.seen.resize((largest as usize + 1).next_power_of_two(), 0);
         self.bits.resize(self.limit() / 64, 0);
     }
 
+    /// Empties it, and makes room for every value up to the `largest`, and for the XOR of any.
     #[inline(always)]
-    pub fn clear(&mut self) {
+    pub fn restart(&mut self, largest: u32) {
+        if largest as usize >= self.limit() {
+            self.grow(largest);
+        }
         self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 {
             self.seen.fill(0);

@@ -6,8 +6,14 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::words::{Masks, Pool, stored_type, words_at};
+use super::words::{Masks, Pool, Unfit, stored_type, words_at};
 use crate::ir::Type;
+use crate::value::Value;
+
+/// In a listed key's last word: this part is the last of its option.
+pub const LAST_PART: u64 = 1 << 63;
+/// In a listed key's last word: there is no part here, as the option is `empty`.
+pub const NO_PART: u64 = 1 << 62;
 
 /// The least that a key's last word leaves for the table's entry.
 pub const NARROW_ENTRY: u32 = 8;
@@ -117,18 +123,17 @@ unsafe fn items<'a>(own: &[i64], ty: &Type, masks: Masks) -> &'a [i64] {
 }
 
 impl Layout {
-    /// A layout for the position with these words, and for all that `old` holds.
-    ///
-    /// # Safety
-    /// `words` must be the valid words of values of the `types`.
-    pub unsafe fn holding(
+    /// A layout for the position with these fields, and for all that `old` holds.
+    pub fn holding(
         old: Option<&Layout>,
-        types: &[Type],
-        mut words: &[i64],
+        fields: &[Value],
+        field_types: &[Type],
         masks: Masks,
         entry_bits: u32,
-    ) -> Layout {
-        let mut packings = Vec::new();
+    ) -> Result<Layout, Unfit> {
+        let (mut pool, mut types, mut packings) = (Pool::default(), Vec::new(), Vec::new());
+        let mut words = &masks.write_all(fields, field_types, &mut pool)?[..];
+        field_types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
         for (index, ty) in types.iter().enumerate() {
             let own = words.split_off(..masks.width(ty)).expect("a whole value");
             let old = old.map(|old| old.leaves[index].packing);
@@ -138,7 +143,7 @@ impl Layout {
                 Some(Packing::Interned) => Packing::Interned,
                 _ if !masks.is_flat(stored_type(ty)) => Packing::Interned,
                 _ => {
-                    // SAFETY: the caller's promise.
+                    // SAFETY: the words were just made, and their pool is alive.
                     let items = unsafe { items(own, ty, masks) };
                     let range = items.iter().copied().min().zip(items.iter().copied().max());
                     match (old, range) {
@@ -161,7 +166,7 @@ impl Layout {
                 }
             });
         }
-        Layout::place(types, packings, entry_bits)
+        Ok(Layout::place(&types, packings, entry_bits))
     }
 
     pub fn with_wide_entries(&self) -> Layout {
@@ -197,11 +202,23 @@ impl Layout {
         Layout { leaves, words: word + 1, entry_bits: (64 - shift).min(WIDE_ENTRY) }
     }
 
-    /// The key of the position with these words, if it fits. Compiled code makes the same.
-    ///
+    /// The key of the position with these fields, if it fits. Compiled code makes the same.
+    pub fn key(
+        &self,
+        fields: &[Value],
+        types: &[Type],
+        masks: Masks,
+        interner: &mut Interner,
+    ) -> Result<Option<Vec<u64>>, Unfit> {
+        let mut pool = Pool::default();
+        let words = masks.write_all(fields, types, &mut pool)?;
+        // SAFETY: the words were just made, and their pool is alive.
+        Ok(unsafe { self.pack(&words, masks, interner) })
+    }
+
     /// # Safety
     /// `words` must be the valid words of values of the leaves' types.
-    pub unsafe fn key(&self, mut words: &[i64], masks: Masks, interner: &mut Interner) -> Option<Vec<u64>> {
+    unsafe fn pack(&self, mut words: &[i64], masks: Masks, interner: &mut Interner) -> Option<Vec<u64>> {
         let mut key = vec![0; self.words];
         for leaf in &self.leaves {
             let own = words.split_off(..masks.width(&leaf.ty)).expect("a whole value");

@@ -29,13 +29,13 @@ pub enum Operand {
     Passed(Type),
 }
 
-pub struct Errand {
+pub struct InterpreterCall {
     pub operation: Operation,
     pub operands: Vec<Operand>,
     pub result: Type,
     pub masks: Masks,
-    /// Whether the results of earlier errands may be dropped.
-    pub is_fleeting: bool,
+    /// Whether the results of earlier calls may be dropped.
+    pub drops_earlier_results: bool,
 }
 
 impl Machine {
@@ -63,11 +63,11 @@ impl Machine {
         self.exchange[..self.spare_words.len()].copy_from_slice(&self.spare_words);
     }
 
-    fn perform(&self, errand: &Errand, mut operands: Vec<Value>) -> Result<Value> {
+    fn perform(&self, call: &InterpreterCall, mut operands: Vec<Value>) -> Result<Value> {
         let budget = &self.rules.world.budget;
         budget.spend(16)?;
-        match errand.operation {
-            Operation::Builtin(builtin) => builtins::call(builtin, &operands, &errand.result, budget),
+        match call.operation {
+            Operation::Builtin(builtin) => builtins::call(builtin, &operands, &call.result, budget),
             Operation::Call(function) => self.rules.interpret(|run| run.apply(function, operands)),
             Operation::Combine(op) => builtins::combine(op, std::mem::take(&mut operands[0]), &operands[1], budget),
             Operation::Compare(op) => Ok(Value::Bool(builtins::compare(op, &operands[0], &operands[1]))),
@@ -84,17 +84,17 @@ pub extern "C" fn refuel(machine: &mut Machine) {
 
 /// # Safety
 /// The exchange must hold the valid words of the operands that are passed. It gets the result's.
-pub unsafe extern "C" fn run_errand(machine: &mut Machine, errand: &Errand) -> Status {
+pub unsafe extern "C" fn call_interpreter(machine: &mut Machine, call: &InterpreterCall) -> Status {
     // SAFETY: the caller's promise.
-    let result = match machine.perform(errand, unsafe { machine.operands(&errand.operands, errand.masks) }) {
+    let result = match machine.perform(call, unsafe { machine.operands(&call.operands, call.masks) }) {
         Ok(result) => result,
         Err(error) => return machine.stop(error),
     };
-    if errand.is_fleeting {
+    if call.drops_earlier_results {
         machine.pool.clear();
     }
     machine.spare_words.clear();
-    if let Err(unfit) = errand.masks.write(&result, &errand.result, &mut machine.spare_words, &mut machine.pool) {
+    if let Err(unfit) = call.masks.write(&result, &call.result, &mut machine.spare_words, &mut machine.pool) {
         return Status::of_unfit(unfit);
     }
     machine.hand_back_spare_words();

@@ -1,0 +1,206 @@
+//! One goal for one game with one setting of its `param`s: picks the table, and starts the search again whenever a guess
+//! about sizes proves wrong. A search that halts leaves nothing in its table but true results.
+
+use super::dense::Dense;
+use super::hashed::Hashed;
+use super::runtime::coordinates::Coordinates;
+use super::runtime::machine::Halt;
+use super::runtime::registers::MAX_DIMENSIONS;
+use super::runtime::words::{Masks, Rectangle, Unfit};
+use super::search::generator::Generator;
+use super::search::goal::{Goal, Verdict};
+use crate::error::Result;
+use crate::eval::negative_in;
+use crate::ir::{ExprKind, GameId, IntOp, Type};
+use crate::value::Value;
+
+/// A list in more dimensions than this is mostly sorted, or fills its box thinly in some other way.
+const MAX_DIMENSIONS_WITH_LISTS: usize = 4;
+
+enum Table {
+    NotChosen,
+    Dense(Dense),
+    Hashed(Hashed),
+    Declined(&'static str),
+}
+
+/// What one method did for one game.
+pub struct Work {
+    pub game: GameId,
+    pub method: String,
+    pub states: u64,
+    pub moves: u64,
+}
+
+pub struct CompiledGame {
+    pub generator: Generator,
+    goal: Goal,
+    table: Table,
+    has_cycles: bool,
+    /// Those that some board has left.
+    failed_rectangles: Vec<Rectangle>,
+}
+
+impl CompiledGame {
+    pub fn new(generator: Generator, goal: Goal) -> CompiledGame {
+        CompiledGame { generator, goal, table: Table::NotChosen, has_cycles: false, failed_rectangles: Vec::new() }
+    }
+
+    /// The verdict on a position in a dense table, if that takes no change of table.
+    #[inline(always)]
+    pub fn solve_quickly(&mut self, coordinates: &[i64], lengths: &[usize]) -> Result<Option<Verdict>> {
+        let Table::Dense(dense) = &mut self.table else { return Ok(None) };
+        if !dense.lengths.iter().eq(lengths) {
+            return Ok(None);
+        }
+        match dense.search(coordinates, self.goal, &mut self.generator) {
+            Err(Halt::Limit(error)) => Err(self.generator.machine.blame(error)),
+            // `solve` will come to any other halt again, and deal with it.
+            result => Ok(result.ok().flatten()),
+        }
+    }
+
+    /// See [`Dense::values_after`].
+    pub fn values_after(&mut self, row: [&[i64]; 3], lengths: &[usize], values: &mut [i64]) -> Result<usize> {
+        match &mut self.table {
+            Table::Dense(dense) if dense.lengths.iter().eq(lengths) => dense
+                .values_after(row, self.goal, &mut self.generator, values)
+                .map_err(|error| self.generator.machine.blame(error)),
+            _ => Ok(0),
+        }
+    }
+
+    /// None if the interpreter must do it.
+    pub fn solve(&mut self, fields: &[Value]) -> Result<Option<Verdict>> {
+        let mut backwards = false;
+        loop {
+            let (goal, generator) = (self.goal, &mut self.generator);
+            let result = match &mut self.table {
+                Table::NotChosen => Err(Halt::OutsideTable(fields.into())),
+                // Only a hash table is searched for a remoteness.
+                Table::Dense(dense) => dense.solve(fields, goal, backwards || goal.is_remoteness(), generator),
+                Table::Hashed(hashed) => hashed.solve(fields, goal, backwards, generator),
+                Table::Declined(_) => return Ok(None),
+            };
+            match result {
+                Ok(verdict) => return Ok(Some(verdict)),
+                Err(halt) => {
+                    backwards |= matches!(halt, Halt::Cycle);
+                    self.adapt(halt, fields)?
+                }
+            }
+        }
+    }
+
+    /// Removes the cause of a halt, or else declines.
+    fn adapt(&mut self, halt: Halt, root: &[Value]) -> Result<()> {
+        let masks = self.generator.machine.masks;
+        let adapted = match (halt, &mut self.table) {
+            (Halt::Limit(error), _) => return Err(self.generator.machine.blame(error)),
+            (Halt::OutsideTable(fields), _) => self.make_room(&fields),
+            (Halt::Overflow, Table::Dense(dense)) => dense.widen(self.generator.machine.budget()),
+            (Halt::Overflow, Table::Hashed(hashed)) => hashed.widen(),
+            (Halt::Cycle, _) if self.goal.is_value() => Err(Halt::Decline("it has cycles")),
+            (Halt::Cycle, _) => {
+                // A dense table is labelled faster.
+                if self.goal.is_remoteness() && !self.has_cycles {
+                    self.restart(Table::NotChosen, masks);
+                }
+                self.has_cycles = true;
+                return Ok(());
+            }
+            (Halt::Unfit(Unfit::IntSet), _) if masks.ints => {
+                self.restart(Table::NotChosen, Masks { ints: false, ..masks });
+                return Ok(());
+            }
+            (Halt::Unfit(Unfit::Board), _) if masks.boards.is_some() => {
+                self.failed_rectangles.extend(masks.boards);
+                let boards = self.rectangles_for(root).find(|next| !self.failed_rectangles.contains(next));
+                self.restart(Table::NotChosen, Masks { boards, ..masks });
+                return Ok(());
+            }
+            (Halt::Decline(reason), _) => {
+                self.restart(Table::Declined(reason), masks);
+                return Ok(());
+            }
+            (Halt::Unfit(_) | Halt::Overflow, _) => Err(Halt::Decline("a collection is too long")),
+        };
+        adapted.or_else(|halt| self.adapt(halt, root))
+    }
+
+    fn restart(&mut self, table: Table, masks: Masks) {
+        self.table = table;
+        self.generator.reset(masks);
+    }
+
+    /// Rectangles that hold the boards in the fields.
+    fn rectangles_for(&self, fields: &[Value]) -> impl Iterator<Item = Rectangle> {
+        fn extend(value: &Value, ty: &Type, size: &mut [i64; 2]) {
+            if *ty == Type::board() {
+                for (place, axis) in value.as_slice().iter().flat_map(|cell| cell.as_slice().iter().zip(0..)) {
+                    size[axis] = size[axis].max(place.as_int().saturating_add(1));
+                }
+            } else if let Type::Tuple(members) = ty {
+                value.as_slice().iter().zip(&**members).for_each(|(member, ty)| extend(member, ty, size));
+            }
+        }
+        let mut size = [1, 1];
+        fields.iter().zip(&self.generator.group.types).for_each(|(value, ty)| extend(value, ty, &mut size));
+        Rectangle::around(size[0], size[1])
+    }
+
+    /// Changes the table to one that holds this position too.
+    fn make_room(&mut self, fields: &[Value]) -> Result<(), Halt> {
+        let Generator { group, machine, .. } = &self.generator;
+        if fields.iter().zip(&group.naturals).any(|(value, naturals)| negative_in(naturals, value).is_some()) {
+            return Err(Halt::Decline("a move leaves a field's type"));
+        }
+        if let Some(coordinates) = Coordinates::of(fields, &group.types, MAX_DIMENSIONS) {
+            let Coordinates { ints, lengths } = &coordinates;
+            if matches!(self.table, Table::NotChosen)
+                && (self.has_cycles || !self.goal.is_remoteness())
+                && (lengths.is_empty() || (1..=MAX_DIMENSIONS_WITH_LISTS).contains(&ints.len()))
+            {
+                self.table = Table::Dense(Dense::new(&coordinates, self.goal));
+            }
+            // Fields that are used as bits tend to fill a table thinly.
+            let trusted = machine.tuning.dense_volume / if self.uses_bits() { 4 } else { 1 };
+            if let Table::Dense(dense) = &mut self.table
+                && dense.grow(&coordinates, trusted, machine.budget())?
+            {
+                return Ok(());
+            }
+        }
+        match &mut self.table {
+            Table::Hashed(hashed) => hashed.grow(fields, &self.generator)?,
+            _ => self.restart(Table::Hashed(Hashed::new(fields, self.goal, &self.generator)?), machine.masks),
+        }
+        Ok(())
+    }
+
+    fn uses_bits(&self) -> bool {
+        let mut found = false;
+        for expr in self.generator.group.members.iter().flat_map(|game| game.expressions()) {
+            expr.walk(&mut |inner| {
+                found |= matches!(inner.kind, ExprKind::Arithmetic(IntOp::And | IntOp::Or | IntOp::Xor, ..))
+            });
+        }
+        found
+    }
+
+    pub fn work(&self) -> Work {
+        let (machine, mut methods) = (&self.generator.machine, vec![self.goal.name()]);
+        let states = match &self.table {
+            Table::Dense(dense) => dense.describe(&mut methods),
+            Table::Hashed(hashed) => hashed.describe(&mut methods),
+            _ => 0,
+        };
+        methods.extend((!machine.columns.is_empty()).then_some("guards in batches"));
+        methods.extend(self.has_cycles.then_some("backward labelling"));
+        let method = match self.table {
+            Table::Declined(reason) => format!("no native code, because {reason}"),
+            _ => methods.join(", "),
+        };
+        Work { game: self.generator.instance.game(), method, states, moves: machine.registers.moves as u64 }
+    }
+}
