@@ -1,5 +1,7 @@
 //! The integration tests, one module per subject. They are one binary because linking is slow.
 
+mod campaign;
+
 mod cases;
 
 mod check_errors;

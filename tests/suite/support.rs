@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use grundy::{Error, Host, Options, Report, Script, Session};
+use grundy::{Error, Host, Options, Report, Script, Session, Tuning};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_grundy");
 
@@ -28,6 +28,21 @@ pub fn fast() -> Options {
     let mut options = Options::default();
     options.timeout = Some(Duration::from_secs(120));
     options
+}
+
+/// The thresholds that users run, and tiny ones that small games cross. Both use two threads on any machine.
+pub fn tunings() -> [(&'static str, Options); 2] {
+    [("default", Tuning { threads: 2, ..Tuning::default() }), ("tiny", Tuning::tiny())].map(|(name, tuning)| {
+        let mut options = fast();
+        options.tuning = tuning;
+        (name, options)
+    })
+}
+
+/// Every mode but the plain one.
+pub fn fast_modes() -> [(&'static str, Options); 3] {
+    let [default, tiny] = tunings();
+    [default, tiny, ("interpreted", interpreted())]
 }
 
 pub fn plain() -> Options {

@@ -1,9 +1,11 @@
 //! Long ranges of moves with linear guards and targets, which native code solves for their bounds and folds in runs.
 //! The reference is the interpreter, since these tables are too large for the plain search.
 
+use grundy::ErrorKind;
+
 use super::expressions::{Kind, Writer};
 use super::seeds;
-use crate::support::{Driver, fast, interpreted};
+use crate::support::{Driver, fast_modes};
 
 /// `F` is the field that shrinks and `O` any field, `k` is the binder, and `m` a `param`.
 const RANGES: [&str; 9] =
@@ -88,14 +90,14 @@ fn game(writer: &mut Writer, fields: &[&str], size: u32, splits: bool) -> String
 
 #[test]
 fn native_runs_of_moves_agree_with_the_interpreter() {
-    let mut values = 0;
+    let (mut values, mut refusals) = (0, 0);
     for seed in seeds(0..20) {
         let writer = &mut Writer::new(seed);
         let (fields, size): (&[&str], u32) =
             writer.pick(&[(&["a"][..], 280), (&["a", "b"], 30), (&["a", "b"], 24), (&["a", "b", "c"], 7)]);
         let splits = writer.one_in(3);
         let program = game(writer, fields, size, splits);
-        let mut drivers = [fast(), interpreted()].map(Driver::new);
+        let mut drivers = fast_modes().map(|mode| Driver::new(mode.1));
         drivers.iter_mut().for_each(|driver| drop(driver.output(&program)));
         // A sum with a cycle or an ending may need its whole graph, so a game that splits is asked only for values.
         let queries: &[&str] = if splits { &["sg(@)"] } else { &["sg(@)", "outcome(@)", "outcome(misere(@))"] };
@@ -114,14 +116,19 @@ fn native_runs_of_moves_agree_with_the_interpreter() {
                     true => format!("table G({}, m = {m}){clauses}", fields.join(", ")),
                     false => question,
                 };
-                let [found, wanted] = drivers.each_mut().map(|driver| {
+                let [default, tiny, wanted] = drivers.each_mut().map(|driver| {
                     let result = driver.run(&question).map_err(|error| error.kind());
                     result.map(|_| driver.host.json[0].get("rows").unwrap_or(&driver.host.json[0]).clone())
                 });
-                assert!(found == wanted, "seed {seed}:\n{program}{question}");
-                values += usize::from(found.is_ok());
+                assert!(default == wanted && tiny == wanted, "seed {seed}:\n{program}{question}");
+                match wanted {
+                    Ok(_) => values += 1,
+                    // A decided position has no SG value, and one on a cycle may have none.
+                    Err(ErrorKind::Program) if *query == "sg(@)" => refusals += 1,
+                    Err(kind) => panic!("seed {seed}, {kind:?}:\n{program}{question}"),
+                }
             }
         }
     }
-    assert!(values > 0);
+    assert!(values > 2 * refusals, "{values} values and {refusals} refusals");
 }

@@ -3,7 +3,6 @@
 //! `GRUNDY_SEEDS=5000..9000 cargo test --test suite random_rules` runs a longer campaign.
 
 mod expressions;
-mod large;
 mod lines;
 mod positions;
 mod read_back;
@@ -14,11 +13,10 @@ mod tables;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use grundy::{ErrorKind, Options};
 
-use crate::support::{Driver, fast, interpreted, plain};
+use crate::support::{Driver, fast_modes, plain};
 use rules::Sample;
 
 /// Each with `@` for a position.
@@ -40,8 +38,10 @@ const QUERIES: [&str; 13] = [
 const SWEEPS: [&str; 5] = ["table @ #", "[sg(@) #]", "[wins(@) #]", "count(outcome(@) == P #)", "[misere_sg(@) #]"];
 /// Asked only of positions with fewer than 100 states.
 const SLOW: [&str; 3] = ["genus", "diagram", "verify"];
-/// Larger positions are left out, for the plain search's sake.
+/// Larger positions are not asked about, for the plain search's sake. The campaign has those.
 const MAX_STATES: u32 = 1500;
+/// Stops the counting of a larger position's states, at the same place on any machine.
+const MAX_BYTES: usize = 1 << 20;
 
 type Answer = Result<String, grundy::Error>;
 
@@ -53,8 +53,7 @@ struct Known {
     may_miss_fault: bool,
 }
 
-fn session(mut options: Options, program: &str, seconds: u64) -> Result<Driver, grundy::Error> {
-    options.timeout = Some(Duration::from_secs(seconds));
+fn session(options: Options, program: &str) -> Result<Driver, grundy::Error> {
     let mut driver = Driver::new(options);
     driver.run(program)?;
     Ok(driver)
@@ -76,16 +75,19 @@ fn ask(driver: &mut Driver, question: &str) -> Answer {
 
 /// The plain answers, in a random order, since what a solver remembers depends on what it was asked before.
 fn plain_answers(sample: &Sample, program: &str, seed: u64) -> Result<Vec<Known>, grundy::Error> {
-    let mut driver = session(plain(), program, 2)?;
+    let mut driver = session(plain(), program)?;
+    let mut counting = plain();
+    counting.max_memory = MAX_BYTES;
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut known = Vec::new();
     let has_shortcut = [" lose if", " win if", " draw if", " same as"].iter().any(|clause| program.contains(clause));
     for subject in sample.positions.iter().chain(&sample.families) {
         let (position, clauses) = subject.split_at(subject.find(" for ").unwrap_or(subject.len()));
-        let states = driver.run(&format!("max([states({position}){clauses}])"));
+        let states = session(counting.clone(), program)?.run(&format!("max([states({position}){clauses}])"));
         let faulty = match &states {
             Ok(states) if states.parse::<u32>().unwrap() <= MAX_STATES => false,
             Err(error) if error.kind() == ErrorKind::Program => true,
+            Err(error) if !error.message().contains("memory limit") => return Err(error.clone()),
             _ => continue,
         };
         let small = states.is_ok_and(|states| states.len() < 3);
@@ -100,10 +102,12 @@ fn plain_answers(sample: &Sample, program: &str, seed: u64) -> Result<Vec<Known>
             let may_miss_fault = faulty && !needs_every_move && !query.contains("states");
             // Every `same as` here is true.
             let answer = if query.starts_with("verify") { Ok(String::new()) } else { ask(&mut driver, &question) };
+            if answer.as_ref().is_err_and(|error| error.kind() != ErrorKind::Program) {
+                answer.clone()?;
+            }
             known.push(Known { answer, question, may_miss_fault });
         }
     }
-    known.retain(|known| known.answer.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Program));
     rng.shuffle(&mut known);
     Ok(known)
 }
@@ -111,14 +115,15 @@ fn plain_answers(sample: &Sample, program: &str, seed: u64) -> Result<Vec<Known>
 fn agrees(known: &Known, found: &Answer) -> bool {
     match (&known.answer, found) {
         (Ok(wanted), Ok(found)) => wanted == found,
-        (Err(_), Err(error)) => error.kind() == ErrorKind::Program,
+        (_, Err(error)) if error.kind() != ErrorKind::Program => false,
+        (Err(_), Err(_)) => true,
         _ => known.may_miss_fault,
     }
 }
 
 /// The first question that `options` answers otherwise, after those asked before it.
 fn disagreement(options: Options, program: &str, known: &[Known]) -> Option<String> {
-    let mut driver = session(options, program, 60).unwrap();
+    let mut driver = session(options, program).unwrap();
     let shown = |answer: &Answer| answer.clone().unwrap_or_else(|error| format!("error: {error}"));
     for (index, one) in known.iter().enumerate() {
         let found = catch_unwind(AssertUnwindSafe(|| ask(&mut driver, &one.question)));
@@ -173,7 +178,7 @@ fn random_rules_get_the_plain_answers() {
         let known = plain_answers(&sample, &sample.program, seed);
         let known = known.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", sample.program));
         values += known.iter().filter(|known| known.answer.is_ok()).count();
-        let failure = [("default", fast()), ("interpreted", interpreted())].into_iter().find_map(|(mode, options)| {
+        let failure = fast_modes().into_iter().find_map(|(mode, options)| {
             let whole = disagreement(options.clone(), &sample.program, &known)?;
             Some(format!("seed {seed}, {mode}:\n{}\n", cut_down(&options, &sample, seed).unwrap_or(whole)))
         });

@@ -74,41 +74,6 @@ pub fn position(writer: &mut Writer, game: &Game, misere: bool) -> String {
     }
 }
 
-pub fn large_positions(writer: &mut Writer, game: &Game) -> Vec<String> {
-    let size = match (game.fields.len(), game.traits.splits) {
-        (1, false) => 1200,
-        (1, true) => 140,
-        (2, false) => 70,
-        (2, true) | (_, false) => 14,
-        (_, true) => 5,
-    };
-    let large_part = |writer: &mut Writer, size: i64| {
-        let field = |field: &(String, Kind)| match field.1 {
-            _ if game.fields.len() > 1 => value(writer, field.1, size),
-            Kind::List if game.traits.splits => format!("[{}]", writer.numbers(3..=5, 0, 4)),
-            Kind::List if writer.one_in(2) => format!("[{}]", writer.numbers(8..=14, 0, 1)),
-            Kind::List => format!("[{}]", writer.numbers(2..=2, 0, 20)),
-            Kind::Set => format!("{{{}}}", writer.numbers(8..=11, 0, 66)),
-            Kind::Board => {
-                writer.pick(&["grid(3, 4)", "grid(1, 13)", "grid(6, 2)", "grid(1, 5) | {(9, 9), (9, 10)}"]).to_owned()
-            }
-            kind => value(writer, kind, size),
-        };
-        let fields = game.fields.iter().map(field).collect();
-        call(writer, game, fields)
-    };
-    let mut positions = vec![large_part(writer, size / 2), large_part(writer, size)];
-    positions.push(match (game.traits.splits, game.fields[0].1) {
-        (false, _) if writer.one_in(2) => format!("misere({})", large_part(writer, size)),
-        _ if game.traits.endings || game.traits.cycles => large_part(writer, size),
-        _ => format!("{} + {}", large_part(writer, size / 2), large_part(writer, size / 2)),
-    });
-    if game.traits.tidy && game.fields.len() == 1 && game.fields[0].1 == Kind::Nat {
-        positions.push(large_part(writer, 1_000_000_000_000));
-    }
-    positions
-}
-
 /// A sweep over a game of numbers, up or down, as a table of values is made.
 pub fn family(writer: &mut Writer, game: &Game) -> Option<String> {
     if game.fields.iter().any(|field| field.1 != Kind::Nat) {

@@ -1,7 +1,7 @@
 //! Random games, with positions that are small enough for the plain search.
 
 use super::expressions::{Kind, Writer};
-use super::positions::{call, family, large_positions, part, position, value};
+use super::positions::{call, family, part, position, value};
 use super::steps::{self, Step};
 
 pub struct Sample {
@@ -10,10 +10,6 @@ pub struct Sample {
     pub positions: Vec<String>,
     /// The same, with comprehension clauses.
     pub families: Vec<String>,
-    /// Positions that are beyond the plain search.
-    pub large: Vec<String>,
-    /// Whether each value is the mex of all the options' values: there is no ending and no cycle.
-    pub has_mex: bool,
 }
 
 /// What a game's rules may do. Cycles and splits never meet, since together they make an infinite game.
@@ -65,9 +61,7 @@ pub fn sample(seed: u64) -> Sample {
     };
     let positions = (0..6).map(|_| position(writer, &game, misere)).collect();
     let families = family(writer, &game).into_iter().collect();
-    let large = if misere && game.traits.splits { Vec::new() } else { large_positions(writer, &game) };
-    let has_mex = !game.traits.cycles && !game.traits.endings && !program.contains("lose if");
-    Sample { program, positions, families, large, has_mex }
+    Sample { program, positions, families }
 }
 
 fn random_traits(writer: &mut Writer) -> Traits {
@@ -376,5 +370,5 @@ fn probe(writer: &mut Writer, mut program: String) -> Sample {
         call(writer, &game, fields)
     };
     let positions = sizes.into_iter().map(start).collect();
-    Sample { program, positions, families: Vec::new(), large: Vec::new(), has_mex: true }
+    Sample { program, positions, families: Vec::new() }
 }

@@ -2,13 +2,11 @@
 //! same value in compiled rules as in the interpreter.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use fastrand::Rng;
-use grundy::ErrorKind;
 
 use super::seeds;
-use crate::support::{Driver, fast, interpreted};
+use crate::support::{Driver, fast_modes};
 
 /// `n` is a small int that is not known when the rules are compiled.
 const ATOMS: &str = r#"n; n; n; 0; 1; -2; 70; true; n > 1; "ab"; ""; []; {}; [n, 1]; {n, 3}; 0..n; (n, 1); grid(2, n); P; Nim(n); empty"#;
@@ -28,8 +26,9 @@ fn what_the_checker_accepts_runs() {
     let mut accepted = 0;
     for seed in seeds(0..1) {
         let rng = &mut Rng::with_seed(seed);
-        let mut drivers = [interpreted(), fast()].map(|mut options| {
-            options.timeout = Some(Duration::from_secs(2));
+        let mut drivers = fast_modes().map(|(_, mut options)| {
+            // Some values are huge, and every mode must then refuse them.
+            options.max_memory = 1 << 20;
             Driver::new(options)
         });
         let mut pool: Vec<_> = ATOMS.split("; ").map(|atom| format!("({atom})")).collect();
@@ -51,8 +50,8 @@ fn what_the_checker_accepts_runs() {
                     catch_unwind(AssertUnwindSafe(|| drivers[index].run(&program).map_err(|error| error.kind())));
                 result.unwrap_or_else(|_| panic!("seed {seed}: {expr}"))
             };
-            let (wanted, found) = (run(0), run(1));
-            assert!(found == wanted || [&found, &wanted].contains(&&Err(ErrorKind::Limit)), "seed {seed}: {expr}");
+            let found = run(0);
+            assert!(found == run(1) && found == run(2), "seed {seed}: {expr}");
             // Nested repeats and ranges of 70 grow too fast to be built on.
             if found.is_ok() && expr.len() < 70 && expr.matches("70").count() < 2 {
                 pool.push(format!("({expr})"));

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use grundy::ErrorKind;
 
 use super::seeds;
-use crate::support::{Driver, fast, interpreted, plain};
+use crate::support::{Driver, fast_modes, plain};
 
 /// In rising rank.
 const ENDINGS: [&str; 3] = ["draw", "win", "lose"];
@@ -142,8 +143,8 @@ fn written(parts: &[usize]) -> String {
 
 #[test]
 fn every_mode_follows_the_definition() {
-    let mut drivers = [("plain", plain()), ("default", fast()), ("interpreted", interpreted())]
-        .map(|(mode, options)| (mode, Driver::new(options)));
+    let modes = [("plain", plain())].into_iter().chain(fast_modes());
+    let mut drivers: Vec<_> = modes.map(|(mode, options)| (mode, Driver::new(options))).collect();
     for seed in seeds(0..100) {
         let rng = &mut Rng::with_seed(seed);
         let size = rng.usize(3..8);
@@ -166,8 +167,12 @@ fn every_mode_follows_the_definition() {
         for (mode, driver) in &mut drivers {
             driver.output(&program);
             for (question, wanted) in &questions {
-                let found = driver.run(question).map_err(|error| error.to_string());
-                assert_eq!(found.as_ref().ok(), wanted.as_ref(), "seed {seed}, {mode}: {found:?}\n{program}{question}");
+                let found = driver.run(question).map_err(|error| error.kind());
+                assert_eq!(
+                    found,
+                    wanted.clone().ok_or(ErrorKind::Program),
+                    "seed {seed}, {mode}:\n{program}{question}"
+                );
             }
         }
     }

@@ -1,0 +1,166 @@
+//! Holds the solver, at the sizes that users run, against a naive table that shares no code with it.
+//!
+//! Each test asserts that it reached the methods and widths that it is there for. A failure prints the program that
+//! shows it. `GRUNDY_SEEDS=100..200 cargo test --test suite campaign -- --nocapture` runs more games, and prints how
+//! many answers were checked.
+
+mod collections;
+mod forms;
+mod ints;
+mod naive;
+mod questions;
+mod sessions;
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use crate::random::seeds;
+use crate::support::tunings;
+use collections::{Lists, Pieces, Powers};
+use ints::{FAR, Ints, SCATTERED, Spelling};
+use naive::{Game, Table};
+use questions::{Question, value_widths};
+use sessions::{Campaign, Cut};
+
+/// The moves in a table: enough for values past 127, for rows, and for loops that are compiled.
+const WORK: usize = 1_200_000;
+/// In one session.
+const QUESTIONS: usize = 16;
+
+fn each_seed(default: Range<u64>, mut body: impl FnMut(&mut Campaign, usize, &mut Rng)) -> Campaign {
+    let mut campaign = Campaign::default();
+    for seed in seeds(default) {
+        println!("seed {seed}");
+        body(&mut campaign, seed as usize, &mut Rng::with_seed(seed));
+    }
+    campaign
+}
+
+fn each_game<G: Game>(default: Range<u64>, game: impl Fn(usize, &mut Rng) -> G) -> Campaign {
+    each_seed(default, |campaign, seed, rng| {
+        campaign.ask(&Table::new(game(seed, rng), WORK), QUESTIONS, Cut::Never, rng)
+    })
+}
+
+/// Where values outgrow a byte depends on the first question, so there are many short sessions.
+#[test]
+fn games_like_wythoffs() {
+    let campaign = each_seed(0..6, |campaign, seed, rng| {
+        let game = match seed % 6 {
+            0 => Ints::wythoff(false, Spelling::BuiltIn, rng),
+            1 => Ints::wythoff(false, rng.choice([Spelling::Fields, Spelling::Mirrored]).unwrap(), rng),
+            2 => Ints::wythoff(rng.bool(), rng.choice([Spelling::List, Spelling::Param]).unwrap(), rng),
+            _ => Ints::wythoff(true, Spelling::Fields, rng),
+        };
+        let table = Table::new(game, 2 * WORK);
+        (0..4).for_each(|_| campaign.ask(&table, 3, Cut::Never, rng));
+    });
+    campaign.finish(&["values past 127", "dense table", "running lines", "filled in order", "tables that grow"]);
+}
+
+#[test]
+fn games_on_ints() {
+    let extra = [forms::LESSENINGS, forms::TAKE_ANY];
+    each_game(10..18, |seed, rng| Ints::random(1 + seed % 3, extra[seed % 2], rng)).finish(&[
+        "values by native code, dense table",
+        "outcomes by native code, dense table",
+        "remoteness by native code, hash table",
+        "running lines",
+        "guards in batches",
+        "values past 255",
+    ]);
+}
+
+#[test]
+fn games_that_split() {
+    let kinds =
+        [(1, forms::BREAKS), (2, forms::BREAKS), (2, forms::SPLIT_PAIRS), (2, forms::BREAKS), (3, forms::BREAKS)];
+    let campaign = each_game(20..25, |seed, rng| Ints::random(kinds[seed % 5].0, kinds[seed % 5].1, rng));
+    campaign.finish(&["dense table", "paired lines"]);
+}
+
+#[test]
+fn games_with_cycles() {
+    each_game(30..34, |seed, rng| Ints::random(1 + seed % 3, forms::CYCLES, rng)).finish(&["backward labelling"]);
+}
+
+#[test]
+fn games_on_one_heap() {
+    each_game(40..46, |_, rng| Ints::heap(rng)).finish(&["subtraction kernel", "split kernel", "proved period"]);
+}
+
+#[test]
+fn ints_beyond_an_array() {
+    let campaign = each_game(50..53, |seed, rng| {
+        let mut game = Ints::random(2, if seed % 4 == 0 { forms::BREAKS } else { forms::TAKE_ANY }, rng);
+        game.spelling = if seed % 3 == 0 { SCATTERED } else { FAR };
+        game
+    });
+    campaign.finish(&["dense giving way to hashed"]);
+}
+
+#[test]
+fn sets() {
+    let campaign = each_game(60..62, |seed, rng| Pieces::set(seed % 2 == 0, rng));
+    campaign.finish(&["one value at a time", "items past 63", "more than 64 items"]);
+}
+
+#[test]
+fn boards() {
+    each_game(70..72, |_, rng| Pieces::board(rng)).finish(&["one value at a time"]);
+}
+
+#[test]
+fn lists() {
+    let campaign =
+        each_game(81..84, |seed, rng| [Lists::Chomp, Lists::Heaps, Lists::Stairs][seed % 3](rng.usize(4..10)));
+    campaign.finish(&["hash table", "two cores"]);
+}
+
+#[test]
+fn large_values_of_splits() {
+    let campaign = each_seed(90..92, |campaign, seed, rng| {
+        let game = Powers { scale: [1, 200_000_033][seed % 2], excess: rng.i64(1..1000) };
+        campaign.ask(&Table::new(game, usize::MAX), 6, Cut::Never, rng);
+    });
+    campaign.finish(&["dense table", "hash table", "values past 65,535"]);
+}
+
+/// No table is needed here: two heaps of Nim are worth their XOR.
+#[test]
+fn large_values_along_lines() {
+    let rules = "game G(a, b) { move left(k in 1..a) -> G(a - k, b); move right(k in 1..b) -> G(a, b - k) }\n";
+    let campaign = each_seed(100..101, |campaign, _, rng| {
+        for tuning in tunings() {
+            let mut sizes = [127, 255, 32_767, 65_535].map(|size| size + rng.usize(2..300));
+            rng.shuffle(&mut sizes);
+            let questions = sizes.map(|a| (a, rng.usize(..2))).map(|(a, b)| Question {
+                statement: format!("assert sg(G({a}, {b})) == {}", a ^ b),
+                positions: 1,
+                widths: value_widths(a ^ b),
+            });
+            let (name, mut options) = tuning;
+            options.stats = true;
+            campaign.session((name, options), Cut::Never, rules, &questions);
+        }
+    });
+    campaign.finish(&["running lines", "values past 32,767", "values past 65,535"]);
+}
+
+/// A search that stops short must leave nothing wrong behind.
+#[test]
+fn questions_after_one_that_was_cut_short() {
+    fn cut_short(campaign: &mut Campaign, game: impl Game, rng: &mut Rng) {
+        let table = Table::new(game, WORK / 2);
+        campaign.ask(&table, QUESTIONS, Cut::Memory(8192 << rng.u8(..5)), rng);
+        campaign.ask(&table, QUESTIONS, Cut::Interrupt, rng);
+    }
+    let campaign = each_seed(112..116, |campaign, seed, rng| match seed % 4 {
+        0 => cut_short(campaign, Ints::wythoff(true, Spelling::Fields, rng), rng),
+        1 => cut_short(campaign, Ints::random(2, rng.choice([forms::CYCLES, forms::BREAKS]).unwrap(), rng), rng),
+        2 => cut_short(campaign, Ints::heap(rng), rng),
+        _ => cut_short(campaign, Pieces::set(false, rng), rng),
+    });
+    campaign.finish(&["answers after the memory limit", "answers after Ctrl-C"]);
+}
