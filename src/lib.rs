@@ -21,6 +21,9 @@
 
 mod allocator;
 
+#[allow(dead_code, unused_imports)] // Until the solver asks.
+mod analysis;
+
 mod budget;
 
 mod check;

@@ -1,0 +1,388 @@
+//! What is known of a list, set or string: its length, its total, and where its items come from.
+
+use super::expressions::{Reader, Scope};
+use super::facts::Abstract;
+use crate::analysis::{Condition, Linear};
+use crate::ir::{Bounds, Builtin, Clause, CollectionOp, CompareOp, Comprehension, Expr, ExprKind, Naturals, Type};
+use crate::value::Value;
+
+/// A longer constant is known only by its extremes.
+const LONGEST_CONSTANT: u64 = 12;
+/// Of the items that have been looked at, so many are followed into a comprehension or a difference.
+const MOST_FOLLOWED: usize = 3;
+
+pub struct Collection<'a> {
+    pub length: Linear,
+    /// Of the items, if they are ints.
+    pub total: Linear,
+    ty: Type,
+    items: Items<'a>,
+    /// The items that have been looked at, by index. An index may be out of range.
+    seen: Vec<(Linear, Abstract)>,
+    /// Values that it holds, each under a condition.
+    members: Vec<(Condition, Abstract)>,
+}
+
+/// Other collections are given by their places in `Reader::collections`.
+#[derive(Clone)]
+pub enum Items<'a> {
+    Any(Naturals),
+    AtLeast(i64),
+    Between(Linear, Linear),
+    /// Consecutive ints, from the first to the last.
+    Range(Linear, Linear),
+    Listed(Vec<Abstract>),
+    Enumerated(usize),
+    /// A list, an index and the new item.
+    Replaced(usize, Linear, Abstract),
+    /// All the items of these, in any order.
+    AllOf(Vec<usize>),
+    /// Some of them.
+    SomeOf(Vec<usize>),
+    Comprehension(&'a Comprehension, Scope),
+    /// Collections no longer than this.
+    NoLongerThan(Linear),
+    Partitions(Linear),
+}
+
+impl Collection<'_> {
+    pub fn sizes(&self) -> Vec<Linear> {
+        let has_total = self.ty == Type::list(Type::Int);
+        [self.length.clone()].into_iter().chain(has_total.then(|| self.total.clone())).collect()
+    }
+
+    fn has_index(&self, index: &Linear) -> Condition {
+        match &self.items {
+            Items::Range(first, last) => index.between(0, last - first),
+            _ => index.between(0, &self.length - 1),
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new_collection(
+        &mut self,
+        ty: &Type,
+        items: Items<'a>,
+        length: Option<Linear>,
+        total: Option<Linear>,
+    ) -> usize {
+        let length = length.filter(Linear::is_small);
+        let length = length.unwrap_or_else(|| self.facts.int_such_that(|length| length.at_least(0)));
+        let total = total.filter(Linear::is_small).unwrap_or_else(|| self.facts.any_int());
+        if let Items::AtLeast(0..) = items {
+            self.facts.add(total.at_least(0));
+        }
+        self.collections.push(Collection {
+            length,
+            total,
+            ty: ty.clone(),
+            items,
+            seen: Vec::new(),
+            members: Vec::new(),
+        });
+        self.collections.len() - 1
+    }
+
+    fn length(&self, id: usize) -> Linear {
+        self.collections[id].length.clone()
+    }
+
+    fn total(&self, id: usize) -> Linear {
+        self.collections[id].total.clone()
+    }
+
+    pub fn constant_collection(&mut self, value: &Value, ty: &Type) -> Option<usize> {
+        let (item_type, length) = (ty.item()?, i64::try_from(value.len()).ok()?);
+        let items = match value {
+            Value::Range(range) => Items::Range(range.first.into(), range.last.into()),
+            _ if value.len() <= LONGEST_CONSTANT => {
+                Items::Listed(value.items().map(|item| self.constant(&item, &item_type)).collect())
+            }
+            _ if item_type == Type::Int => {
+                Items::Between(value.items().min()?.as_int().into(), value.items().max()?.as_int().into())
+            }
+            _ => Items::Any(Naturals::Nowhere),
+        };
+        Some(self.new_collection(ty, items, Some(length.into()), None))
+    }
+
+    pub fn select_collection(&mut self, cases: Vec<(Condition, usize)>, ty: &Type) -> usize {
+        let [length, total] = [Self::length, Self::total].map(|size| {
+            let sizes = cases.iter().map(|(when, id)| (when.clone(), size(self, *id))).collect();
+            Some(self.facts.select(sizes))
+        });
+        self.new_collection(ty, Items::SomeOf(cases.iter().map(|case| case.1).collect()), length, total)
+    }
+
+    /// Any one item, and what holds if there is one.
+    pub fn some_item(&mut self, id: usize) -> (Condition, Abstract) {
+        let index = self.facts.any_int();
+        (self.collections[id].has_index(&index), self.item(id, &index))
+    }
+
+    pub fn item(&mut self, id: usize, index: &Linear) -> Abstract {
+        let collection = &self.collections[id];
+        if let Some(seen) = collection.seen.iter().find(|seen| seen.0 == *index) {
+            return seen.1.clone();
+        }
+        let (exists, ty) = (collection.has_index(index), collection.ty.item().unwrap_or(Type::Unknown));
+        let found = self.nested(|this| this.find_item(id, index, &ty));
+        let (holds, item) = found.unwrap_or_else(|| (true.into(), self.any(&ty, &Naturals::Nowhere)));
+        self.facts.add(exists.clone().implies(holds));
+        self.collections[id].seen.push((index.clone(), item.clone()));
+        self.collections[id].members.push((exists, item.clone()));
+        item
+    }
+
+    /// With what holds if the index is in range.
+    fn find_item(&mut self, id: usize, index: &Linear, ty: &Type) -> Option<(Condition, Abstract)> {
+        let (always, int) = (Condition::from(true), self.facts.any_int());
+        Some(match self.collections[id].items.clone() {
+            Items::Any(naturals) => (always, self.any(ty, &naturals)),
+            Items::AtLeast(least) => {
+                let others = (self.length(id) - 1).times(least)?;
+                (int.between(least, self.total(id) - others), Abstract::Int(int))
+            }
+            Items::Between(first, last) => (int.between(first, last), Abstract::Int(int)),
+            Items::Range(first, _) => (always, Abstract::Int(self.facts.small(first + index))),
+            Items::Listed(items) if let Some(index) = index.literal() => (always, items.get(index as usize)?.clone()),
+            Items::Listed(items) => {
+                self.pick(items.into_iter().map(|item| (true.into(), item)).collect(), index, ty)?
+            }
+            Items::Enumerated(list) => {
+                (always, Abstract::Tuple(vec![Abstract::Int(index.clone()), self.item(list, index)]))
+            }
+            Items::Replaced(list, place, item) => {
+                let cases = vec![(index.equals(&place), item), (!index.equals(&place), self.item(list, index))];
+                (always, self.select(cases, ty)?)
+            }
+            Items::AllOf(sources) | Items::SomeOf(sources) => {
+                let cases = sources.into_iter().map(|source| self.some_item(source)).collect();
+                self.pick(cases, &int, ty)?
+            }
+            Items::Comprehension(inner, scope) => {
+                let outer = std::mem::replace(&mut self.scope, scope);
+                let found = (self.clauses(&inner.clauses), self.value(&inner.item));
+                self.scope = outer;
+                found
+            }
+            Items::NoLongerThan(most) => {
+                let item = self.new_collection(ty, Items::Any(Naturals::Nowhere), None, None);
+                (self.length(item).at_most(most), Abstract::Collection(item))
+            }
+            Items::Partitions(total) => {
+                let item = self.new_collection(ty, Items::AtLeast(1), None, None);
+                (self.total(item).equals(total), Abstract::Collection(item))
+            }
+        })
+    }
+
+    /// The case at the index, or the nearest one.
+    fn pick(
+        &mut self,
+        mut cases: Vec<(Condition, Abstract)>,
+        index: &Linear,
+        ty: &Type,
+    ) -> Option<(Condition, Abstract)> {
+        if cases.len() <= 1 {
+            return cases.pop();
+        }
+        let last = cases.len() as i64 - 1;
+        let is_at = |at: i64| (index.at_least(at) | (at == 0).into()) & (index.at_most(at) | (at == last).into());
+        let holds = Condition::all((0..).zip(&cases).map(|(at, case)| is_at(at).implies(case.0.clone())));
+        Some((holds, self.select((0..).zip(cases).map(|(at, case)| (is_at(at), case.1)).collect(), ty)?))
+    }
+
+    pub fn contains(&mut self, id: usize, value: &Abstract) -> Condition {
+        let known = self.nested(|this| match this.collections[id].items.clone() {
+            // One string in another is no item of it.
+            _ if this.collections[id].ty == Type::Str => None,
+            Items::Range(first, last) => Some(value.int()?.between(first, last)),
+            Items::Listed(items) => {
+                let equalities = items.iter().map(|item| this.compare(CompareOp::Equal, item, value));
+                equalities.collect::<Option<Vec<_>>>().map(Condition::any)
+            }
+            Items::AllOf(sources) => Some(Condition::any(sources.iter().map(|&source| this.contains(source, value)))),
+            _ => {
+                let (found, (exists, item)) = (this.facts.any_truth(), this.some_item(id));
+                let is_it = this.compare(CompareOp::Equal, &item, value)?;
+                this.facts.add(found.clone().implies(exists & is_it));
+                *this.collections[id].members.last_mut()? = (found.clone(), value.clone());
+                Some(found)
+            }
+        });
+        known.unwrap_or_else(|| self.facts.any_truth())
+    }
+
+    pub fn compare_collections(&mut self, op: CompareOp, a: usize, b: usize) -> Option<Condition> {
+        let (holds, lengths) = (self.facts.any_truth(), [a, b].map(|id| self.length(id)));
+        match op {
+            CompareOp::Equal if lengths.iter().any(|length| length.literal() == Some(0)) => {
+                return Some(lengths[0].equals(&lengths[1]));
+            }
+            CompareOp::Equal if a == b => return Some(true.into()),
+            CompareOp::Less | CompareOp::LessEqual if matches!(self.collections[a].ty, Type::Set(_)) => {
+                let (exists, item) = self.some_item(a);
+                self.facts.add(lengths[0].at_least(1).implies(exists.clone()));
+                self.collections[b].members.push((holds.clone() & exists, item));
+            }
+            _ => return None,
+        }
+        Some(holds)
+    }
+
+    pub fn evaluate_collection(&mut self, expr: &'a Expr) -> Option<usize> {
+        let ty = &expr.ty;
+        ty.item()?;
+        Some(match &expr.kind {
+            ExprKind::Collection(items) => {
+                let items = self.values(items);
+                let total = items.iter().try_fold(Linear::default(), |sum, item| Some(sum + item.int()?));
+                let length = Some((items.len() as i64).into());
+                let list = self.new_collection(&Type::list(ty.item()?), Items::Listed(items), length, total);
+                self.converted(list, ty)
+            }
+            ExprKind::Comprehension(inner) => {
+                let list = self.comprehension(inner, &Type::list(ty.item()?));
+                self.converted(list, ty)
+            }
+            ExprKind::Range(bounds) => {
+                let (first, end) = (self.int(&bounds.start), self.end(bounds)?);
+                let length = match self.collections.iter().find(|other| other.length == &end - &first) {
+                    Some(other) => other.length.clone(),
+                    None => self.facts.max(&(&end - &first), &0.into()),
+                };
+                self.new_collection(ty, Items::Range(first, end - 1), Some(length), None)
+            }
+            ExprKind::Slice(list, bounds) => {
+                let (list, first) = (self.collection(list), self.int(&bounds.start));
+                let end = self.end(bounds).map_or(self.length(list), |end| {
+                    let length = self.length(list);
+                    self.facts.min(&end, &length)
+                });
+                let first = self.facts.max(&first, &0.into());
+                let length = self.facts.max(&(end - first), &0.into());
+                self.new_collection(ty, Items::SomeOf(vec![list]), Some(length), None)
+            }
+            ExprKind::Combine(op, a, b) if *op != CollectionOp::Repeat => {
+                let (a, b) = (self.collection(a), self.collection(b));
+                self.combine(*op, a, b, ty)?
+            }
+            ExprKind::Builtin(builtin, arguments) => self.builtin_collection(*builtin, arguments, ty)?,
+            _ => return None,
+        })
+    }
+
+    /// One past the last.
+    fn end(&mut self, bounds: &'a Bounds) -> Option<Linear> {
+        Some(self.int(bounds.end.as_ref()?) + i64::from(bounds.inclusive))
+    }
+
+    /// The items of a list as a list or as a set, which drops repeats.
+    fn converted(&mut self, list: usize, ty: &Type) -> usize {
+        if !matches!(ty, Type::Set(_)) {
+            return list;
+        }
+        let most = self.length(list);
+        let least = self.facts.min(&most, &1.into());
+        let length = self.facts.int_such_that(|length| length.between(least, most));
+        self.new_collection(ty, Items::AllOf(vec![list]), Some(length), None)
+    }
+
+    fn combine(&mut self, op: CollectionOp, a: usize, b: usize, ty: &Type) -> Option<usize> {
+        let (left, right) = (self.length(a), self.length(b));
+        if op == CollectionOp::Concatenate {
+            let total = self.total(a) + self.total(b);
+            return Some(self.new_collection(ty, Items::AllOf(vec![a, b]), Some(left + right), Some(total)));
+        }
+        let shared = self.facts.int_such_that(|shared| shared.between(0, &left) & shared.at_most(&right));
+        let (mut members, mut left_only) = (self.collections[a].members.clone(), Vec::new());
+        members.truncate(if op == CollectionOp::Union { 0 } else { MOST_FOLLOWED });
+        for (holds, member) in members {
+            let is_shared = self.contains(b, &member);
+            self.facts.add((holds.clone() & is_shared.clone()).implies(shared.at_least(1)));
+            left_only.push((holds & !is_shared, member));
+        }
+        let (items, length) = match op {
+            CollectionOp::Union => (Items::AllOf(vec![a, b]), left + right - shared),
+            CollectionOp::Intersection => (Items::SomeOf(vec![a]), shared),
+            CollectionOp::Difference => (Items::SomeOf(vec![a]), left - shared),
+            _ => (Items::SomeOf(vec![a, b]), left + right - &shared - shared),
+        };
+        let result = self.new_collection(ty, items, Some(length), None);
+        if op == CollectionOp::Difference {
+            self.collections[result].members = left_only;
+        }
+        Some(result)
+    }
+
+    fn builtin_collection(&mut self, builtin: Builtin, arguments: &'a [Expr], ty: &Type) -> Option<usize> {
+        use Builtin::*;
+        if let (Divisors | Primes | Fibonacci | Partitions, [limit]) = (builtin, arguments) {
+            let limit = self.int(limit);
+            let least = Linear::from(if builtin == Primes { 2 } else { 1 });
+            let items = if builtin == Partitions { Items::Partitions(limit) } else { Items::Between(least, limit) };
+            return Some(self.new_collection(ty, items, None, None));
+        }
+        let source = self.collection(arguments.first().filter(|first| first.ty.item().is_some())?);
+        let (length, total) = (self.length(source), self.total(source));
+        let (items, length, total) = match (builtin, &arguments[1..]) {
+            (Set, []) => return Some(self.converted(source, ty)),
+            (List | Sort | Reverse, []) => (Items::AllOf(vec![source]), Some(length), Some(total)),
+            (Enumerate, []) => (Items::Enumerated(source), Some(length), None),
+            (Shape, []) => (Items::Any(Naturals::Nowhere), Some(length), None),
+            (Regions | Components | Subsets | Combinations, _) => (Items::NoLongerThan(length), None, None),
+            (Replace, [index, item]) if *ty != Type::Str => {
+                let (index, new) = (self.int(index), self.value(item));
+                let total = self.item(source, &index).int().zip(new.int()).map(|(old, new)| total - old + new);
+                (Items::Replaced(source, index, new), Some(length), total)
+            }
+            (Remove, [index]) => {
+                let index = self.int(index);
+                let total = self.item(source, &index).int().map(|old| total - old);
+                (Items::SomeOf(vec![source]), Some(self.facts.max(&(length - 1), &0.into())), total)
+            }
+            _ => return None,
+        };
+        Some(self.new_collection(ty, items, length, total))
+    }
+
+    /// With one loop it is no longer than its source, and loses what it drops or lowers of the items looked at.
+    fn comprehension(&mut self, inner: &'a Comprehension, ty: &Type) -> usize {
+        let result = self.new_collection(ty, Items::Comprehension(inner, self.scope.clone()), None, None);
+        let [Clause::For(pattern, source), rest @ ..] = &inner.clauses[..] else { return result };
+        if rest.iter().any(|clause| matches!(clause, Clause::For(..))) {
+            return result;
+        }
+        let source = self.collection(source);
+        let (length, most) = (self.length(result), self.length(source));
+        let has_guard = rest.iter().any(|clause| matches!(clause, Clause::If(_)));
+        self.facts.add(if has_guard { length.at_most(&most) } else { length.equals(&most) });
+        // The list that it goes through, also by way of `enumerate` or of its indexes.
+        let list = self.collections.iter().position(|list| list.length == most).unwrap_or(source);
+        let mut indexes: Vec<_> = self.collections[list].seen.iter().map(|seen| seen.0.clone()).collect();
+        indexes.truncate(MOST_FOLLOWED);
+        let has_totals = *ty == Type::list(Type::Int) && self.collections[list].ty == *ty;
+        indexes.extend(has_totals.then(|| self.facts.any_int()));
+        let mut losses = Vec::new();
+        for index in indexes {
+            let (exists, item) = (self.collections[list].has_index(&index), self.item(source, &index));
+            self.bind(pattern, item);
+            let is_kept = self.clauses(rest);
+            self.facts.add((exists.clone() & !is_kept.clone()).implies(length.below(&most)));
+            if has_totals {
+                let (old, new) = (self.item(list, &index).int(), self.int(&inner.item));
+                let new = if has_guard { self.facts.choose(is_kept, new, 0) } else { new };
+                losses.push((exists, old.unwrap_or_else(|| self.facts.any_int()) - new));
+            }
+        }
+        // Either the last index is that of an item which grows, or none grows.
+        if let Some((exists, loss)) = losses.pop() {
+            let lost = self.total(list) - self.total(result);
+            let each = losses.into_iter().map(|(exists, loss)| exists.implies(lost.at_least(loss)));
+            self.facts.add(exists & loss.below(0) | lost.at_least(0) & Condition::all(each));
+        }
+        result
+    }
+}

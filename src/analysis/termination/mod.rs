@@ -1,0 +1,150 @@
+//! Shows that play always ends, by finding what falls with each move.
+//!
+//! A part is measured by its sizes: its ints, and the lengths and totals of its collections. A rank is a sum of sizes
+//! that no move raises. The moves that lower it, while it is bounded below, can be made only finitely often. They are
+//! set aside, and the others need a rank of their own, which makes a lexicographic order. Each part that a move leaves
+//! is held to this, so splits end too.
+
+mod collections;
+mod expressions;
+mod facts;
+#[cfg(test)]
+mod tests;
+
+use self::expressions::Reader;
+use self::facts::{Abstract, Part};
+use super::{Condition, Linear, Unknown};
+use crate::ir::{Clause, Expr, GameId, Program};
+use crate::value::{Instance, Value};
+
+/// How many systems of inequalities may be looked at in all.
+const MOST_STEPS: usize = 20_000;
+const MOST_TRANSITIONS: usize = 256;
+/// Of a part's sizes, only so many are tried alone and in pairs.
+const MOST_SIZES: usize = 8;
+
+/// A way from one part to another.
+struct Transition {
+    games: [GameId; 2],
+    sizes: [Vec<Linear>; 2],
+    /// It holds whenever the transition is made.
+    condition: Condition,
+    /// Or else a `same as`, which need not lower a rank.
+    is_move: bool,
+}
+
+/// True only if there is no endless play from any position of this game with these `param`s. `globals` are the values
+/// of the top-level `let`s. A rule may still fail, and a chain of `same as` is not held to end.
+pub fn always_ends(program: &Program, globals: &[Value], instance: &Instance) -> bool {
+    let Some(mut open) = transitions(program, globals, instance) else { return false };
+    let mut steps = MOST_STEPS;
+    loop {
+        let edges: Vec<_> = open.iter().map(|transition| transition.games).collect();
+        open.retain(|transition| leads_to(&edges, transition.games[1], transition.games[0]));
+        let Some(first) = open.iter().find(|transition| transition.is_move) else { return true };
+        let [game, _] = first.games;
+        let (cycle, others): (Vec<_>, Vec<_>) = open.into_iter().partition(|transition| {
+            leads_to(&edges, game, transition.games[0]) && leads_to(&edges, transition.games[0], game)
+        });
+        let sizes = cycle.iter().map(|transition| transition.sizes[0].len()).max().unwrap_or(0);
+        let Some(lowers) = ranks(sizes).iter().find_map(|rank| lowering(&cycle, rank, &mut steps)) else {
+            return false;
+        };
+        open = cycle.into_iter().zip(lowers).filter(|pair| !pair.1).map(|pair| pair.0).chain(others).collect();
+    }
+}
+
+fn leads_to(edges: &[[GameId; 2]], from: GameId, to: GameId) -> bool {
+    let (mut reached, mut next) = (vec![from], 0);
+    while let Some(&game) = reached.get(next) {
+        for edge in edges.iter().filter(|edge| edge[0] == game) {
+            if !reached.contains(&edge[1]) {
+                reached.push(edge[1]);
+            }
+        }
+        next += 1;
+    }
+    reached.contains(&to)
+}
+
+/// The candidates, the likeliest first. `Unknown::Field` stands for a size.
+fn ranks(sizes: usize) -> Vec<Linear> {
+    let size = |index| Linear::from(Unknown::Field(index));
+    let mut ranks = vec![(0..sizes).map(size).fold(Linear::default(), |sum, size| sum + size)];
+    let sizes = sizes.min(MOST_SIZES);
+    ranks.extend((0..sizes).filter(|_| sizes > 1).map(size));
+    ranks.extend((0..sizes).flat_map(|a| (0..a).flat_map(move |b| [size(a) + size(b), size(a) - size(b)])));
+    ranks.extend(ranks.clone().into_iter().map(Linear::negated));
+    ranks
+}
+
+/// For each transition, whether it lowers the rank from above some bound. None if none does, or one may raise it.
+fn lowering(transitions: &[Transition], rank: &Linear, steps: &mut usize) -> Option<Vec<bool>> {
+    let at = |sizes: &[Linear]| {
+        let term = |(index, size): (usize, &Linear)| size.times(rank.factor(Unknown::Field(index)));
+        sizes.iter().enumerate().try_fold(Linear::default(), |sum, size| Some(sum + term(size)?))
+    };
+    let mut lowers = Vec::new();
+    for Transition { sizes, condition, .. } in transitions {
+        let (before, after) = (at(&sizes[0])?, at(&sizes[1])?);
+        let falls = condition.excludes(&after.at_least(&before), steps);
+        if !falls && !condition.excludes(&before.below(&after), steps) {
+            return None;
+        }
+        lowers.push(falls && condition.excludes(&before.below(i64::MIN), steps));
+    }
+    lowers.contains(&true).then_some(lowers)
+}
+
+/// Those of every game that play can come to. None if a target is not understood.
+fn transitions(program: &Program, globals: &[Value], instance: &Instance) -> Option<Vec<Transition>> {
+    // The first game's `param`s are taken as known, until a move is seen to set one.
+    let mut known = vec![true; instance.params.len()];
+    loop {
+        let (mut games, mut next, mut transitions) = (vec![instance.game()], 0, Vec::new());
+        let assumed = known.clone();
+        while let Some(game) = games.get(next).map(|&id| program.game(id)) {
+            next += 1;
+            let moves = game.rules.iter().map(|rule| (rule.clauses.clone(), &rule.target, true));
+            let aliases = game.same_as.iter().map(|rule| {
+                let clauses: Vec<_> = rule.condition.iter().cloned().map(Clause::If).collect();
+                (clauses, &rule.target, false)
+            });
+            for (clauses, target, is_move) in moves.chain(aliases) {
+                let reader = Reader::new(program, globals, game, instance, &assumed, &mut known);
+                transitions.extend(follow(reader, &clauses, target, is_move)?);
+            }
+            for transition in &transitions {
+                if !games.contains(&transition.games[1]) {
+                    games.push(transition.games[1]);
+                }
+            }
+            if transitions.len() > MOST_TRANSITIONS {
+                return None;
+            }
+        }
+        if known == assumed {
+            return Some(transitions);
+        }
+    }
+}
+
+fn follow<'a>(
+    mut reader: Reader<'a>,
+    clauses: &'a [Clause],
+    target: &'a Expr,
+    is_move: bool,
+) -> Option<Vec<Transition>> {
+    let game = reader.game;
+    let goes_on = Condition::all(game.endings.iter().map(|rule| !reader.condition(&rule.condition)));
+    let applies = reader.clauses(clauses) & goes_on;
+    let Abstract::Position(parts) = reader.value(target) else { return None };
+    let before = reader.sizes(&reader.state());
+    let transition = |Part { condition, game: next, state }| Transition {
+        games: [game.signature.id, next],
+        sizes: [before.clone(), reader.sizes(&state)],
+        condition: Condition::all([applies.clone(), condition].into_iter().chain(reader.facts.all())),
+        is_move,
+    };
+    Some(parts.into_iter().map(transition).collect())
+}
