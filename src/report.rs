@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::render::json::{Json, Object};
+use crate::render::page::{self, Page};
+
 /// What the terminal can show.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
@@ -19,15 +22,10 @@ impl Default for Style {
 /// `render`.
 pub(crate) trait Render {
     /// One object, with a `"kind"`.
-    fn json(&self) -> serde_json::Value;
+    fn json(&self) -> Object<'_>;
 
-    /// Lines for people, with no line break at the end.
-    fn text(&self, style: Style) -> String;
-
-    /// The text, where it is one line that needs no making.
-    fn line(&self) -> Option<&str> {
-        None
-    }
+    /// Lines for people.
+    fn text(&self, page: &mut Page);
 }
 
 /// What one showing statement produced. It displays as plain text for 80 columns.
@@ -40,12 +38,20 @@ impl Report {
 
     /// The line that `--json` prints.
     pub fn to_json(&self) -> String {
-        self.0.json().to_string()
+        serde_json::to_string(&self.json()).expect("the keys are strings")
+    }
+
+    pub(crate) fn json(&self) -> Json<'_> {
+        Json::Object(self.0.json())
+    }
+
+    pub(crate) fn text(&self, style: Style) -> impl fmt::Display {
+        page::lines(style, |page| self.0.text(page))
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0.text(Style::default()))
+        self.text(Style::default()).fmt(out)
     }
 }

@@ -1,6 +1,7 @@
 //! The host that gives a session real files and streams.
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -34,12 +35,11 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(json: bool, timeout: Option<Duration>, is_repl: bool) -> Console {
-        let (output, style) = (Output::new(json), result_style());
-        // The order matters: see `Editor::new`.
-        let editor = Editor::new(style);
+    pub fn new(output: Output, json: bool, timeout: Option<Duration>, is_repl: bool) -> Console {
+        let style = result_style();
+        let (input, editor) = (Input::new(output.clone()), Editor::new(style));
         let watchdog = Watchdog::start(timeout, is_repl, output.clone(), json);
-        Console { input: Input::new(output.clone()), output, watchdog, json, style, is_repl, editor, is_unread: false }
+        Console { input, output, watchdog, json, style, is_repl, editor, is_unread: false }
     }
 
     pub fn is_attended(&self) -> bool {
@@ -62,7 +62,7 @@ impl Console {
     }
 
     /// Text for the person rather than a result: `--json` keeps it off standard output.
-    pub fn say(&mut self, text: &str) -> io::Result<()> {
+    pub fn say(&mut self, text: impl Display) -> io::Result<()> {
         if !self.json {
             return self.output.lock().line(text);
         }
@@ -80,11 +80,12 @@ impl Console {
 
 impl Host for Console {
     fn report(&mut self, report: Report) -> io::Result<()> {
-        if let Some(line) = report.0.line().filter(|_| !self.json) {
-            return self.output.lock().line(line);
+        let mut output = self.output.lock();
+        if !self.json {
+            return output.line(report.text(self.style));
         }
-        let text = if self.json { report.to_json() } else { report.0.text(self.style) };
-        self.output.lock().line(&text)
+        serde_json::to_writer(&mut *output, &report.json())?;
+        output.line("")
     }
 
     fn remark(&mut self, remark: Error) {
@@ -100,7 +101,16 @@ impl Host for Console {
     }
 
     fn write_file(&mut self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        files::replace(path, contents)
+        // Replacing the file behind a stream would lose what else is written to it.
+        if files::is_same(path, "/dev/stdout") {
+            self.output.lock().write_all(contents)?;
+            self.output.lock().flush()
+        } else if files::is_same(path, "/dev/stderr") {
+            self.output.lock().flush()?;
+            io::stderr().write_all(contents)
+        } else {
+            files::replace(path, contents)
+        }
     }
 
     fn read_input(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -119,7 +129,7 @@ impl Host for Console {
 
     fn converse(&mut self, step: Report) -> io::Result<()> {
         let style = if self.json { Style { colour: error_style().colour, ..self.style } } else { self.style };
-        self.say(&step.0.text(style))
+        self.say(step.text(style))
     }
 
     fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
@@ -134,7 +144,7 @@ impl Host for Console {
         let line = decode(&line).map_err(|_| io::Error::other("it is not in UTF-8"))?.trim_end().to_owned();
         if !self.is_attended() {
             // Nobody typed it, so the transcript would otherwise lack it.
-            self.say(&format!("{prompt}{}", printable(&line)))?;
+            self.say(format!("{prompt}{}", printable(&line)))?;
         }
         Ok(Some(line))
     }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::iter;
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -9,6 +10,8 @@ use crate::text::decode_file;
 
 /// The largest program, import or edge list.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+const MOST_LINKS: usize = 40;
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let too_large =
@@ -48,12 +51,14 @@ fn hint_for_missing(name: &str) -> Option<String> {
 
 /// Replaces a file whole, or leaves it as it was.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // A link is followed, so that it stays a link.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&path).ok();
+    let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(&path, contents).map_err(plain);
+        return fs::write(path, contents).map_err(plain);
     }
+    // A link is followed, so that it stays a link, even where its file is yet to be made.
+    let links = iter::successors(Some(path.to_owned()), |link| Some(link.parent()?.join(link.read_link().ok()?)));
+    let path = links.take(MOST_LINKS).find(|path| !path.is_symlink());
+    let path = path.ok_or_else(|| io::Error::other("its links go round in a circle"))?;
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
@@ -65,11 +70,21 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut draft =
         tempfile::Builder::new().prefix(".grundy").make_in(folder, |draft| File::create_new(draft)).map_err(plain)?;
     let file = draft.as_file_mut();
-    file.write_all(contents).and_then(|()| file.sync_all()).map_err(plain)?;
     if let Some(old) = old {
         file.set_permissions(old.permissions()).map_err(plain)?;
     }
+    file.write_all(contents).and_then(|()| file.sync_all()).map_err(plain)?;
     draft.persist(&path).map(drop).map_err(|failure| plain(failure.error))
+}
+
+/// Whether `path` leads to the file, pipe or terminal that `device` stands for.
+pub fn is_same(path: &Path, device: &str) -> bool {
+    #[cfg(unix)]
+    if let (Ok(one), Ok(other)) = (fs::metadata(path), fs::metadata(device)) {
+        use std::os::unix::fs::MetadataExt;
+        return (one.dev(), one.ino()) == (other.dev(), other.ino());
+    }
+    path == device
 }
 
 /// The same error without the system's number for it.

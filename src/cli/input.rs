@@ -1,7 +1,7 @@
 //! Standard input, which `read()`, `play` and the REPL share. A thread does the reading, so that a wait can be given
 //! up.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{fs, thread};
@@ -94,10 +94,13 @@ impl Input {
         let chunk = match &mut self.reader {
             Some(reader) => reader.next(watchdog)?,
             // A file never keeps us waiting, so it needs no thread.
-            None if fs::metadata("/dev/stdin").is_ok_and(|input| input.is_file()) => {
-                watchdog.check().and_then(|()| read_chunk())?
+            unstarted
+                if !fs::metadata("/dev/stdin").is_ok_and(|input| input.is_file())
+                    && let Ok(reader) = Reader::start() =>
+            {
+                unstarted.insert(reader).next(watchdog)?
             }
-            unstarted => unstarted.insert(Reader::start()?).next(watchdog)?,
+            None => watchdog.check().and_then(|()| read_chunk())?,
         };
         self.text.drain(..std::mem::take(&mut self.at));
         self.transcoder.push(&chunk, &mut self.text);

@@ -1,81 +1,89 @@
-//! How much memory the process may have.
+//! How much memory the process may have, and how it ends when the system refuses it more.
 
-use std::fs;
-use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{io, panic, process};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::output::{Output, describe, to_stderr};
+use super::status;
+use crate::allocator;
+use crate::error::Error;
+use crate::session::STACK_NEEDED;
 
 /// Assumed where the system does not say.
 const UNKNOWN_MACHINE: u64 = 8 << 30;
 
-/// Only the pages that deep recursion touches are ever allocated.
-const STACK_BYTES: u64 = 256 << 20;
+/// What a session needs, and a little for its callers. Deeper recursion adds segments, which is slower.
+const LEAST_STACK: usize = STACK_NEEDED + (1 << 20);
+
+/// Only the pages that are touched cost anything, except on Windows, which commits them all at once.
+const MOST_STACK: usize = if cfg!(windows) { LEAST_STACK } else { 256 << 20 };
 
 /// Half of what the process may have: the other half is room for a table to double, and for everything else that runs.
 pub fn default_limit() -> usize {
-    let limits = [cgroup_limit(|path| fs::read_to_string(path).ok()), address_space().map(|bytes| bytes / 2)];
-    let available = limits.into_iter().flatten().fold(physical().unwrap_or(UNKNOWN_MACHINE), u64::min);
+    let available = machine().unwrap_or(UNKNOWN_MACHINE).min(ulimit() / 2);
     usize::try_from(available / 2).unwrap_or(usize::MAX / 2)
 }
 
 pub fn stack_bytes() -> usize {
-    address_space().map_or(STACK_BYTES, |bytes| STACK_BYTES.min(bytes / 4)) as usize
+    (ulimit() / 4).clamp(LEAST_STACK as u64, MOST_STACK as u64) as usize
 }
 
-#[cfg(target_os = "linux")]
-fn physical() -> Option<u64> {
-    let table = fs::read_to_string("/proc/meminfo").ok()?;
-    Some(number_after("MemTotal:", &table)? << 10)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn physical() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+/// The limit of the process's control group, or else all of the machine's memory.
+fn machine() -> Option<u64> {
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
-    Some(system.total_memory()).filter(|&bytes| bytes > 0)
+    let only_its_name = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, only_its_name);
+    let group = system.process(own).and_then(|process| process.cgroup_limits());
+    Some(group.map_or(system.total_memory(), |group| group.total_memory)).filter(|&bytes| bytes > 0)
 }
 
-/// The limit of `ulimit -v`, which stacks and reserved pages count against too.
-fn address_space() -> Option<u64> {
-    number_after("Max address space", &fs::read_to_string("/proc/self/limits").ok()?)
+/// The lesser of `ulimit -v` and `ulimit -d`, which stacks and reserved pages count against too.
+#[cfg(unix)]
+#[allow(clippy::useless_conversion, reason = "the type of a limit differs between systems")]
+fn ulimit() -> u64 {
+    use nix::sys::resource::{Resource, getrlimit};
+    let limits = [Resource::RLIMIT_AS, Resource::RLIMIT_DATA].into_iter().flat_map(getrlimit);
+    limits.filter_map(|(soft, _)| soft.try_into().ok()).min().unwrap_or(u64::MAX)
 }
 
-fn number_after(label: &str, table: &str) -> Option<u64> {
-    table.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+#[cfg(not(unix))]
+fn ulimit() -> u64 {
+    u64::MAX
 }
 
-/// The tightest limit on the process's control group or one above it, in either version of cgroups.
-fn cgroup_limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
-    let groups = read(Path::new("/proc/self/cgroup"))?;
-    let limits = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, file) = match controllers {
-            "" => ("/sys/fs/cgroup", "memory.max"),
-            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let limit = |group: &Path| read(&Path::new(root).join(group).join(file))?.trim().parse::<u64>().ok();
-        Path::new(group).ancestors().filter_map(limit).min()
+/// glibc reserves 64 MB of addresses for each thread that allocates, which a `ulimit -v` cannot spare.
+pub fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if ulimit() < u64::MAX {
+        // SAFETY: it sets an option of the allocator, and takes no pointer.
+        unsafe { nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1) };
+    }
+}
+
+/// Where the system's limit comes before ours, Rust would abort. This has the process end as at any other limit.
+pub fn end_when_refused(output: &Output, json: bool) {
+    let error = Error::limit("the system has no more memory for this process, so the answer is unknown");
+    let error = error.with_hint("see `ulimit -v` and `ulimit -d`");
+    // Worded now, while there is memory for it.
+    let (output, message, is_ending) = (output.clone(), describe(&error, json), AtomicBool::new(false));
+    allocator::on_refusal(move || {
+        if !is_ending.swap(true, Relaxed) {
+            output.try_flush();
+            to_stderr(&message);
+        }
+        process::exit(status(&error).into())
     });
-    limits.min()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn limit(files: &[(&str, &str)]) -> Option<u64> {
-        cgroup_limit(|path| files.iter().find(|file| Path::new(file.0) == path).map(|file| file.1.to_owned()))
-    }
-
-    #[test]
-    fn the_tightest_enclosing_group_counts() {
-        let groups = ("/proc/self/cgroup", "0::/a/b\n");
-        let own = ("/sys/fs/cgroup/a/b/memory.max", "max\n");
-        assert_eq!(limit(&[groups, own]), None);
-        assert_eq!(
-            limit(&[groups, own, ("/sys/fs/cgroup/a/memory.max", "70\n"), ("/sys/fs/cgroup/memory.max", "90\n")]),
-            Some(70)
-        );
-        let first_version = ("/proc/self/cgroup", "5:cpu:/x\n4:memory:/docker/x\n");
-        assert_eq!(limit(&[first_version, ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "50\n")]), Some(50));
-    }
+    // A stack does not come from the allocator. Who is refused one panics, with the system's error in the message.
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let cause = io::Error::last_os_error();
+        let is_named = panic.payload_as_str().is_some_and(|message| message.contains(&cause.to_string()));
+        if cause.kind() == io::ErrorKind::OutOfMemory && is_named {
+            allocator::refused();
+        }
+        usual(panic);
+    }));
 }

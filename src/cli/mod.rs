@@ -31,14 +31,19 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
     anstyle_query::windows::enable_ansi_colors();
-    ExitCode::from(match parse_arguments() {
-        Ok(arguments) => stacker::grow(memory::stack_bytes(), || run(&arguments)),
+    let arguments = parse_arguments();
+    let json = arguments.as_ref().is_ok_and(|arguments| arguments.shared.json);
+    let output = Output::new(json);
+    memory::share_one_heap();
+    memory::end_when_refused(&output, json);
+    ExitCode::from(match arguments {
+        Ok(arguments) => stacker::grow(memory::stack_bytes(), || run(&arguments, output)),
         Err(message) => match message.print() {
             _ if message.use_stderr() => WRONG_USAGE,
             Ok(()) => 0,
             Err(cause) => {
                 let error = output_error(files::plain(cause));
-                Output::new(false).lock().diagnose(&error);
+                output.lock().diagnose(&error);
                 status(&error)
             }
         },
@@ -66,10 +71,10 @@ fn status(error: &Error) -> u8 {
     }
 }
 
-fn run(arguments: &Arguments) -> u8 {
+fn run(arguments: &Arguments, output: Output) -> u8 {
     let has_program = arguments.file.is_some() || !arguments.code.is_empty();
     let is_repl = arguments.command.is_none() && (arguments.interactive || !has_program);
-    let mut console = Console::new(arguments.shared.json, arguments.shared.timeout, is_repl);
+    let mut console = Console::new(output, arguments.shared.json, arguments.shared.timeout, is_repl);
     let status = panic::catch_unwind(AssertUnwindSafe(|| obey(arguments, is_repl, &mut console)));
     // A fault of ours must not take the results so far with it.
     console.conclude(Ok(()));

@@ -1,5 +1,6 @@
 //! Standard output, standard error and the progress line, kept in order.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -40,6 +41,13 @@ impl Output {
     pub fn lock(&self) -> MutexGuard<'_, Streams> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// Gets the results so far out, unless this thread or another is in the middle of one.
+    pub fn try_flush(&self) {
+        if let Ok(mut streams) = self.0.try_lock() {
+            let _ = streams.flush();
+        }
+    }
 }
 
 pub struct Streams {
@@ -53,22 +61,29 @@ pub struct Streams {
     last_tick: Duration,
 }
 
-impl Streams {
-    pub fn line(&mut self, text: &str) -> io::Result<()> {
-        self.buffer.extend_from_slice(text.as_bytes());
-        self.buffer.push(b'\n');
-        if self.unbuffered || self.buffer.len() >= BUFFER_BYTES || self.failure.is_some() {
-            self.flush()
-        } else {
-            Ok(())
+impl Write for Streams {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.buffer.len() == BUFFER_BYTES || self.failure.is_some() {
+            self.flush()?;
         }
+        let taken = bytes.len().min(BUFFER_BYTES - self.buffer.len());
+        self.buffer.extend_from_slice(&bytes[..taken]);
+        Ok(taken)
     }
 
     /// Writes what waits. Also tells of a failure in an earlier write.
-    pub fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.hide_progress();
         self.write_buffer();
         self.failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Streams {
+    pub fn line(&mut self, text: impl Display) -> io::Result<()> {
+        writeln!(self, "{text}")?;
+        if self.unbuffered { self.flush() } else { Ok(()) }
     }
 
     fn write_buffer(&mut self) {
@@ -77,7 +92,6 @@ impl Streams {
             self.failure = stdout.write_all(&self.buffer).and_then(|()| stdout.flush()).err().map(super::files::plain);
         }
         self.buffer.clear();
-        self.buffer.shrink_to(2 * BUFFER_BYTES);
     }
 
     /// Writes to standard error, after the results so far.
@@ -148,6 +162,7 @@ fn style<Height>(
 ) -> Style {
     let stated = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|&columns: &u16| columns > 0);
     let width = size.map(|(width, _)| width.0).or_else(stated).map_or(default_width, usize::from);
-    let capable = stream.is_terminal() && anstyle_query::term_supports_color();
+    let capable =
+        stream.is_terminal() && anstyle_query::term_supports_color() && anstyle_query::clicolor() != Some(false);
     Style { width: width.max(20), colour: !anstyle_query::no_color() && (capable || anstyle_query::clicolor_force()) }
 }

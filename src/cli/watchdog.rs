@@ -1,7 +1,7 @@
 //! Ctrl-C and `--timeout`. The session polls its budget and stops by itself; this ends the process when it cannot,
 //! as when a write to a full pipe never returns.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -36,8 +36,7 @@ impl Watchdog {
         watchdog.restart();
         let handler = watchdog.clone();
         let mut unanswered_since = Instant::now();
-        // Without a handler Ctrl-C still ends the process.
-        let _ = ctrlc::set_handler(move || {
+        let on_ctrl_c = move || {
             let was_pending = handler.interrupt.swap(true, Relaxed);
             if !was_pending {
                 unanswered_since = Instant::now();
@@ -48,7 +47,11 @@ impl Watchdog {
             if unanswered_since.elapsed() >= GRACE {
                 handler.end(Error::of_kind(ErrorKind::Interrupted, "interrupted"));
             }
-        });
+        };
+        // Without a handler Ctrl-C still ends the process, but a handler whose thread could not start would swallow it.
+        if thread::Builder::new().spawn(|| ()).is_ok_and(|trial| trial.join().is_ok()) {
+            let _ = ctrlc::set_handler(on_ctrl_c);
+        }
         if let Some(timeout) = timeout.filter(|_| !is_repl) {
             let timer = watchdog.clone();
             let _ = thread::Builder::new().spawn(move || {

@@ -1,17 +1,19 @@
 //! What is shown of a result that went to a file.
 
+use super::json::{Object, text};
 use super::layout::printable;
-use crate::report::{Render, Style};
+use super::page::Page;
+use crate::report::Render;
 use crate::session::commands::export::Saved;
 
 impl<T: Render> Render for Saved<T> {
-    fn json(&self) -> serde_json::Value {
+    fn json(&self) -> Object<'_> {
         let mut object = self.data.json();
-        object["file"] = self.path.as_str().into();
+        object.push(("file", text(&self.path)));
         object
     }
 
-    fn text(&self, _: Style) -> String {
-        format!("Wrote {}", printable(&self.path))
+    fn text(&self, page: &mut Page) {
+        page.line(format!("Wrote {}", printable(&self.path)));
     }
 }

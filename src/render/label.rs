@@ -1,79 +1,76 @@
 //! `label`: each position with the reason for its label.
 
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
-use super::layout::{Align, clip, counted, grouped, joined, pad, width, wrap};
+use super::json::{Json, Object, object, objects, text, texts};
+use super::layout::{Align, clip, counted, grouped, joined, pad, widest, width};
+use super::page::Page;
 use super::words::{bare, clause, verdict};
-use crate::report::{Render, Style};
+use crate::report::Render;
 use crate::session::commands::label::{Group, Labelling, Reason};
 use crate::value::Outcome;
 
 impl Render for Labelling {
-    fn json(&self) -> Json {
-        let names = |group: &Group| group.nodes.iter().map(|&node| self.positions[node].to_string()).collect::<Json>();
-        json!({
+    fn json(&self) -> Object<'_> {
+        object! {
             "kind": "label",
-            "position": self.positions[0].to_string(),
-            "outcome": self.outcome.to_string(),
-            "rounds": self.rounds.iter().map(|[p, n]| json!({"P": names(p), "N": names(n)})).collect::<Json>(),
-            "draws": names(&self.draws),
-        })
+            "position": text(&self.positions[0]),
+            "outcome": text(self.outcome),
+            "rounds": objects(self.rounds.iter().map(|[p, n]| object! {"P": self.names(p), "N": self.names(n)})),
+            "draws": self.names(&self.draws),
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let groups = self.rounds.iter().flatten().chain([&self.draws]);
-        let shown = groups.flat_map(|group| &group.nodes[..group.reasons.len()]);
-        let margin = shown.map(|&node| width(&self.name(node, style.width / 2))).max().unwrap_or(0);
+    fn text(&self, page: &mut Page) {
+        let style = page.style;
+        let groups = || self.rounds.iter().flatten().chain([&self.draws]);
+        let shown = groups().flat_map(|group| &group.nodes[..group.reasons.len()]);
+        let margin = widest(shown.map(|&node| self.name(node, style.width / 2)));
         let root = clip(&self.positions[0], style.width);
         let size = counted(self.positions.len() as u64, "position");
-        let mut lines = vec![wrap(
-            "",
-            &format!("{}: {size}, labelled from the end.", style.paint(Ink::Strong, &root)),
-            style.width,
-        )];
+        page.say(format!("{}: {size}, labelled from the end.", style.paint(Ink::Strong, &root)));
         let is_shown = |groups: &[Group; 2]| groups.iter().any(|group| !group.reasons.is_empty());
         for (index, groups) in self.rounds.iter().enumerate().filter(|(_, groups)| is_shown(groups)) {
             let skipped = self.rounds[..index].iter().rev().take_while(|groups| !is_shown(groups)).count();
             if skipped > 0 {
-                lines.push(format!("… {}", counted(skipped as u64, "more round")));
+                page.line(format!("… {}", counted(skipped as u64, "more round")));
             }
-            lines.push(style.paint(Ink::Faint, format!("Round {}", index + 1)));
-            lines.extend(self.group_lines(&groups[0], Outcome::P, margin, style));
-            lines.extend(self.group_lines(&groups[1], Outcome::N, margin, style));
+            page.aside(&format!("Round {}", index + 1));
+            self.group(page, &groups[0], Outcome::P, margin);
+            self.group(page, &groups[1], Outcome::N, margin);
         }
         if !self.draws.nodes.is_empty() {
-            lines.push(style.paint(Ink::Faint, "Never labelled P or N, so drawn"));
-            lines.extend(self.group_lines(&self.draws, Outcome::D, margin, style));
+            page.line(style.paint(Ink::Faint, "Never labelled P or N, so drawn"));
+            self.group(page, &self.draws, Outcome::D, margin);
         }
-        if self.rounds.iter().flatten().chain([&self.draws]).any(|group| group.reasons.len() < group.nodes.len()) {
-            lines.push(style.paint(Ink::Faint, wrap("", "`with limit = 100` shows more.", style.width)));
+        if groups().any(|group| group.reasons.len() < group.nodes.len()) {
+            page.aside("`with limit = 100` shows more.");
         }
         let article = if self.outcome == Outcome::N { "an" } else { "a" };
-        lines.push(wrap("", &format!("So {root} is {article} {}", verdict(self.outcome, style)), style.width));
-        lines.join("\n")
+        page.say(format!("So {root} is {article} {}", verdict(self.outcome, style)));
     }
 }
 
 impl Labelling {
+    fn names<'a>(&'a self, group: &'a Group) -> Json<'a> {
+        texts(group.nodes.iter().map(|&node| &self.positions[node]))
+    }
+
     /// Without the `misere(...)` that the heading has already shown.
     fn name(&self, node: usize, room: usize) -> String {
         bare(&self.positions[node].parts, room)
     }
 
-    fn group_lines(&self, group: &Group, outcome: Outcome, margin: usize, style: Style) -> Vec<String> {
-        let line = |(&node, reason): (&usize, &Reason)| {
+    fn group(&self, page: &mut Page, group: &Group, outcome: Outcome, margin: usize) {
+        let style = page.style;
+        for (&node, reason) in group.nodes.iter().zip(&group.reasons) {
             let name = pad(&self.name(node, style.width / 2), margin, Align::Left);
             let lead = format!("  {}  {name}  ", style.outcome(outcome));
             let room = style.width.saturating_sub(width(&lead)).max(12);
-            wrap(&lead, &self.reason_in_words(reason, outcome, room), style.width)
-        };
-        let mut lines: Vec<String> = group.nodes.iter().zip(&group.reasons).map(line).collect();
-        if group.nodes.len() > lines.len() {
-            let more = grouped((group.nodes.len() - lines.len()) as u64);
-            lines.push(format!("  {}  … and {more} more", style.outcome(outcome)));
+            page.indented(&lead, self.reason_in_words(reason, outcome, room));
         }
-        lines
+        if let more @ 1.. = group.nodes.len() - group.reasons.len() {
+            page.line(format!("  {}  … and {} more", style.outcome(outcome), grouped(more as u64)));
+        }
     }
 
     fn reason_in_words(&self, reason: &Reason, outcome: Outcome, room: usize) -> String {

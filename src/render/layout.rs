@@ -19,6 +19,11 @@ pub fn width(text: &str) -> usize {
     first + pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, shown)| shown).width()).sum::<usize>()
 }
 
+/// The width of the widest, or 0.
+pub fn widest(texts: impl IntoIterator<Item: AsRef<str>>) -> usize {
+    texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0)
+}
+
 pub fn pad(text: &str, columns: usize, align: Align) -> String {
     let spare = columns.saturating_sub(width(text));
     let before = match align {
@@ -87,39 +92,20 @@ pub fn fill(lead: &str, pieces: impl IntoIterator<Item = impl AsRef<str>>, colum
 }
 
 /// One line for each row, with the columns lined up two spaces apart. Columns past the end of `aligns` go left.
-pub fn columns(rows: &[Vec<String>], aligns: &[Align]) -> Vec<String> {
-    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width(cell)).max();
-    let widths: Vec<usize> = (0..count).map(|column| widest(column).unwrap_or(0)).collect();
-    let line = |row: &Vec<String>| {
-        let aligns = aligns.iter().copied().chain(std::iter::repeat(Align::Left));
-        let cells = row.iter().zip(&widths).zip(aligns).map(|((cell, &width), align)| pad(cell, width, align));
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
-}
-
-/// Sets `columns` side by side, one space apart. Where the width runs out, a new band starts with `heads` again.
-pub fn bands(heads: &[String], columns: impl IntoIterator<Item = Vec<String>>, align: Align, room: usize) -> String {
-    let widest = |cells: &[String]| cells.iter().map(|cell| width(cell)).max().unwrap_or(0);
-    let head_width = widest(heads);
-    let heads: Vec<String> = heads.iter().map(|head| pad(head, head_width, Align::Left)).collect();
-    let finish = |lines: &[String]| joined(lines.iter().map(|line| line.trim_end()), "\n");
-    let (mut text, mut lines, mut used) = (String::new(), heads.clone(), head_width);
-    for column in columns {
-        let needed = widest(&column);
-        if used > head_width && used + 1 + needed > room {
-            text += &finish(&lines);
-            text += "\n\n";
-            (lines, used) = (heads.clone(), head_width);
-        }
-        for (line, cell) in lines.iter_mut().zip(&column) {
-            line.push(' ');
-            line.push_str(&pad(cell, needed, align));
-        }
-        used += 1 + needed;
+pub fn columns(
+    rows: impl IntoIterator<Item: AsRef<[String]>> + Clone,
+    aligns: &[Align],
+) -> impl Iterator<Item = String> {
+    let mut widths = Vec::new();
+    for row in rows.clone() {
+        widths.resize(widths.len().max(row.as_ref().len()), 0);
+        widths.iter_mut().zip(row.as_ref()).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
     }
-    text + &finish(&lines)
+    rows.into_iter().map(move |row| {
+        let aligns = aligns.iter().copied().chain(std::iter::repeat(Align::Left));
+        let cells = row.as_ref().iter().zip(&widths).zip(aligns).map(|((cell, &width), align)| pad(cell, width, align));
+        joined(cells, "  ").trim_end().to_owned()
+    })
 }
 
 /// The items with a comma after all but the last, ready for [`fill`].
@@ -171,7 +157,7 @@ mod tests {
     #[test]
     fn columns_line_up() {
         let rows = [vec!["石".to_owned(), "1".to_owned()], vec!["a".to_owned(), "22".to_owned()]];
-        assert_eq!(columns(&rows, &[Align::Left, Align::Right]), ["石   1", "a   22"]);
+        assert_eq!(Vec::from_iter(columns(&rows, &[Align::Left, Align::Right])), ["石   1", "a   22"]);
         assert_eq!(counted(1_002_003, "move"), "1,002,003 moves");
     }
 }

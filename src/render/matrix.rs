@@ -1,61 +1,62 @@
 //! The solution of a matrix game.
 
+use super::ink::Ink;
+use super::json::{Json, Object, array, object, objects, text, texts};
+use super::layout::{clip, counted, grouped, joined, listed, widest, width};
+use super::page::Page;
+use crate::matrix::{Cell, Dominated, Equilibrium, Solution};
+use crate::report::Render;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
-use serde_json::{Value as Json, json};
-
-use super::ink::Ink;
-use super::layout::{Align, bands, clip, counted, fill, grouped, joined, listed, pad, width, wrap};
-use crate::matrix::{Cell, Dominated, Equilibrium, Solution};
-use crate::report::{Render, Style};
 
 const PLAYERS: [&str; 2] = ["row", "column"];
+const MARGIN: usize = 16;
 const EQUILIBRIA_SHOWN: usize = 40;
 
 impl Render for Solution {
-    fn json(&self) -> Json {
-        let strings = |fractions: &[BigRational]| fractions.iter().map(ToString::to_string).collect::<Vec<_>>();
-        let equilibrium = |Equilibrium { mixes: [row, column], payoffs }: &Equilibrium| json!({"row": strings(row), "column": strings(column), "payoffs": strings(payoffs)});
-        let dominated = |found: &Dominated| {
+    fn json(&self) -> Object<'_> {
+        let equilibria = self.equilibria.iter().map(|Equilibrium { mixes: [row, column], payoffs }| {
+            object! {"row": texts(row), "column": texts(column), "payoffs": texts(payoffs)}
+        });
+        let dominated = self.dominated.iter().map(|found| {
             let names = &self.strategies[found.player];
-            let (player, by) = (PLAYERS[found.player], found.by.map(|by| &names[by]));
-            json!({"player": player, "strategy": names[found.strategy], "by": by, "strictly": found.strictly})
-        };
-        let cells = |test: fn(&Cell) -> bool| -> Json {
-            self.cells_where(test)
-                .map(|[row, column]| json!([self.strategies[0][row], self.strategies[1][column]]))
-                .collect()
-        };
-        json!({
+            let (player, by) = (PLAYERS[found.player], found.by.map(|by| &*names[by]));
+            object! {"player": player, "strategy": text(&names[found.strategy]), "by": by, "strictly": found.strictly}
+        });
+        let names = |[row, column]: [usize; 2]| texts([&self.strategies[0][row], &self.strategies[1][column]]);
+        let cells = |test: fn(&Cell) -> bool| array(self.cells_where(test).map(names));
+        let best_replies =
+            object! {"row": cells(|cell| cell.best_reply[0]), "column": cells(|cell| cell.best_reply[1])};
+        object! {
             "kind": "matrix",
-            "name": self.name,
-            "rows": self.strategies[0],
-            "columns": self.strategies[1],
-            "equilibria": self.equilibria.iter().map(equilibrium).collect::<Json>(),
+            "name": text(&self.name),
+            "rows": texts(&self.strategies[0]),
+            "columns": texts(&self.strategies[1]),
+            "equilibria": objects(equilibria),
             "degenerate": self.degenerate,
-            "dominated": self.dominated.iter().map(dominated).collect::<Json>(),
-            "best_replies": {"row": cells(|cell| cell.best_reply[0]), "column": cells(|cell| cell.best_reply[1])},
+            "dominated": objects(dominated),
+            "best_replies": Json::Object(best_replies),
             "pareto_optimal": cells(|cell| cell.pareto_optimal),
             "zero_sum": self.is_zero_sum(),
             "value": self.value().filter(|_| self.is_zero_sum()).map(ToString::to_string),
-        })
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let lead = |heading: &str| pad(&style.paint(Ink::Faint, heading), 16, Align::Left);
-        let heading =
-            format!("{}: payoffs are (row, column), and * marks a best reply.", style.paint(Ink::Strong, &self.name));
-        let mut lines = vec![wrap("", &heading, style.width), String::new(), self.payoff_table(style), String::new()];
+    fn text(&self, page: &mut Page) {
+        let style = page.style;
+        let name = style.paint(Ink::Strong, &self.name);
+        page.say(format!("{name}: payoffs are (row, column), and * marks a best reply."));
+        self.payoff_table(page);
+        page.line("");
         for (index, sentence) in self.dominance().iter().enumerate() {
-            lines.push(wrap(&lead(if index == 0 { "Dominated" } else { "" }), sentence, style.width));
+            page.indented(&style.title(if index == 0 { "Dominated" } else { "" }, MARGIN), sentence);
         }
-        let optimal: Vec<String> = self.cells_where(|cell| cell.pareto_optimal).map(|at| self.cell_name(at)).collect();
+        let optimal = self.cells_where(|cell| cell.pareto_optimal).map(|at| self.cell_name(at));
         let optimal = if self.constant_sum.is_some() { vec!["every cell".to_owned()] } else { listed(optimal) };
-        lines.push(fill(&lead("Pareto-optimal"), optimal, style.width));
-        lines.push(wrap(&lead("Zero-sum"), &self.sum_in_words(), style.width));
-        lines.push(String::new());
-        lines.extend(self.equilibrium_lines(style));
-        lines.join("\n")
+        page.list(&style.title("Pareto-optimal", MARGIN), optimal);
+        page.indented(&style.title("Zero-sum", MARGIN), self.sum_in_words());
+        page.line("");
+        self.list_equilibria(page);
     }
 }
 
@@ -82,19 +83,34 @@ impl Solution {
         places.filter(move |&[row, column]| test(&self.cells[row][column]))
     }
 
-    fn payoff_table(&self, style: Style) -> String {
+    /// Where the width runs out, the columns go on in a band below.
+    fn payoff_table(&self, page: &mut Page) {
+        let style = page.style;
         let payoff = |cell: &Cell, player: usize| match cell.best_reply[player] {
             true => style.paint(Ink::Winning, format!("{}*", cell.payoffs[player])),
             false => cell.payoffs[player].to_string(),
         };
-        let column = |index: usize| {
-            let cells =
-                self.cells.iter().map(|row| format!("({}, {})", payoff(&row[index], 0), payoff(&row[index], 1)));
-            [self.strategy(1, index)].into_iter().chain(cells).map(|text| format!("  {text}")).collect()
+        // Row 0 and column 0 hold the names.
+        let entry = |row: usize, column: usize| match (row.checked_sub(1), column.checked_sub(1)) {
+            (None, None) => String::new(),
+            (Some(row), None) => self.strategy(0, row),
+            (None, Some(column)) => format!(" {}", self.strategy(1, column)),
+            (Some(row), Some(column)) => {
+                format!(" ({}, {})", payoff(&self.cells[row][column], 0), payoff(&self.cells[row][column], 1))
+            }
         };
-        let names = (0..self.cells.len()).map(|row| format!("  {}", self.strategy(0, row)));
-        let names: Vec<String> = [String::new()].into_iter().chain(names).collect();
-        bands(&names, (0..self.strategies[1].len()).map(column), Align::Left, style.width)
+        let rows = 0..=self.cells.len();
+        let needed = |column| widest(rows.clone().map(|row| entry(row, column))) + 2;
+        let mut columns = (1..=self.strategies[1].len()).peekable();
+        while let Some(first) = columns.next() {
+            let (mut band, mut used) = (vec![0, first], needed(0) + needed(first));
+            while let Some(column) = columns.next_if(|&column| used + needed(column) <= style.width) {
+                used += needed(column);
+                band.push(column);
+            }
+            page.line("");
+            page.rows("  ", rows.clone().map(|row| Vec::from_iter(band.iter().map(|&at| entry(row, at)))), &[]);
+        }
     }
 
     fn dominance(&self) -> Vec<String> {
@@ -132,11 +148,11 @@ impl Solution {
         }
     }
 
-    fn equilibrium_lines(&self, style: Style) -> Vec<String> {
+    fn list_equilibria(&self, page: &mut Page) {
         let count = self.equilibria.len();
         let extreme = if self.degenerate { "extreme " } else { "" };
         let noun = if count == 1 { "equilibrium" } else { "equilibria" };
-        let mut lines = vec![style.paint(Ink::Strong, format!("{} {extreme}Nash {noun}", grouped(count as u64)))];
+        page.line(page.style.paint(Ink::Strong, format!("{} {extreme}Nash {noun}", grouped(count as u64))));
         for found in self.equilibria.iter().take(EQUILIBRIA_SHOWN) {
             let mix = |player: usize| {
                 let used = found.mixes[player].iter().enumerate().filter(|(_, share)| !share.is_zero());
@@ -148,31 +164,27 @@ impl Solution {
             };
             let payoffs = format!("payoffs ({})", joined(&found.payoffs, ", "));
             let pure = format!("  pure   ({}, {}), {payoffs}", mix(0).concat(), mix(1).concat());
-            if found.strategies_used() == 2 && width(&pure) <= style.width {
-                lines.push(pure);
+            if found.strategies_used() == 2 && width(&pure) <= page.style.width {
+                page.line(pure);
                 continue;
             }
             let kind = if found.strategies_used() == 2 { "pure " } else { "mixed" };
-            lines.push(fill(&format!("  {kind}  row     "), listed(mix(0)), style.width));
-            lines.push(fill("         column  ", listed(mix(1)), style.width));
-            lines.push(wrap("         ", &payoffs, style.width));
+            page.list(&format!("  {kind}  row     "), listed(mix(0)));
+            page.list("         column  ", listed(mix(1)));
+            page.indented("         ", payoffs);
         }
         if count > EQUILIBRIA_SHOWN {
-            lines.push(format!("  and {}; --json lists them all", counted((count - EQUILIBRIA_SHOWN) as u64, "other")));
+            page.line(format!("  and {}; --json lists them all", counted((count - EQUILIBRIA_SHOWN) as u64, "other")));
         }
         if self.degenerate {
             let rest = match self.infinitely_many {
                 true => {
-                    "It has infinitely many equilibria; the others lie between extreme ones that share a strategy or a mix."
+                    "It has infinitely many equilibria; the others lie between extreme ones that share a strategy or \
+                     a mix."
                 }
                 false => "Even so, it has no other equilibrium.",
             };
-            lines.push(wrap(
-                "",
-                &format!("The game is degenerate: it has ties among best replies. {rest}"),
-                style.width,
-            ));
+            page.say(format!("The game is degenerate: it has ties among best replies. {rest}"));
         }
-        lines
     }
 }

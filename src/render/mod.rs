@@ -22,6 +22,8 @@ pub(crate) mod layout;
 
 mod matrix;
 
+pub(crate) mod page;
+
 mod period;
 
 mod picture;

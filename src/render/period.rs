@@ -1,14 +1,12 @@
 //! `period`, and the theorems and periods that other answers rest on.
 
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
-use super::layout::{Align, clip, fill, grouped, pad, wrap};
+use super::json::{Object, object, text};
+use super::layout::{clip, grouped};
+use super::page::{FIELD_MARGIN, Page};
 use crate::heaps::{Argument, Grounds, Period, Proof, Theorem};
-use crate::report::{Render, Style};
+use crate::report::Render;
 use crate::session::commands::period::{Census, Doubt, Finding, Measure, Periodicity};
-
-const MARGIN: usize = 15;
 
 impl Periodicity {
     fn period(&self) -> Option<Period> {
@@ -25,10 +23,10 @@ impl Periodicity {
         format!("Period {length}{saltus} from {} = {start}: {status}", self.variable)
     }
 
-    fn census_rows(&self, census: &Census) -> Vec<(&'static str, String)> {
-        let (variable, mut rows) = (&self.variable, Vec::new());
+    fn census(&self, page: &mut Page, census: &Census) {
+        let variable = &self.variable;
         if !matches!(self.measure, Measure::Bool | Measure::Outcome) {
-            rows.push(("Largest value", format!("{}, first at {variable} = {}", census.largest.0, census.largest.1)));
+            page.field("Largest value", format!("{}, first at {variable} = {}", census.largest.0, census.largest.1));
         }
         let heading = match self.measure {
             Measure::Int => "Zeros",
@@ -36,26 +34,25 @@ impl Periodicity {
             Measure::Sg | Measure::MisereSg | Measure::Outcome => "P-positions",
         };
         let zeros = census.zeros.map(|(count, last)| format!("{}, the last at {variable} = {last}", grouped(count)));
-        rows.push((heading, zeros.unwrap_or_else(|| "none".to_owned())));
-        rows.extend(census.rare.as_ref().map(|rare| {
+        page.field(heading, zeros.as_deref().unwrap_or("none"));
+        if let Some(rare) = &census.rare {
             let (count, last, mask) = (grouped(rare.count), rare.last, rare.mask);
             let parity = if rare.by_parity { format!(" + {variable}") } else { String::new() };
             let others = if rare.others_odd { "odd" } else { "even" };
             let rule = format!("everywhere else popcount(value & {mask:#b}){parity} is {others}");
-            ("Rare values", format!("{count}, the last at {variable} = {last}; {rule}"))
-        }));
-        rows
+            page.field("Rare values", format!("{count}, the last at {variable} = {last}; {rule}"));
+        }
     }
 }
 
 impl Render for Periodicity {
-    fn json(&self) -> Json {
+    fn json(&self) -> Object<'_> {
         let period = self.period();
         let census = if let Finding::None(census) = &self.finding { Some(census) } else { None };
         let (rare, zeros) = (census.and_then(|census| census.rare.as_ref()), census.and_then(|census| census.zeros));
-        json!({
+        object! {
             "kind": "period",
-            "family": self.subject,
+            "family": text(&self.subject),
             "period": period.map(|period| period.length),
             "preperiod": period.map(|period| period.start),
             "saltus": period.map(|period| period.saltus),
@@ -65,26 +62,23 @@ impl Render for Periodicity {
             "last_zero": zeros.map(|zeros| zeros.1),
             "rare": rare.map(|rare| rare.count),
             "last_rare": rare.map(|rare| rare.last),
-        })
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let lead = |heading: &str| pad(&style.paint(Ink::Faint, heading), MARGIN, Align::Left);
-        let mut lines =
-            vec![style.paint(Ink::Strong, clip(&self.subject, style.width)), wrap("", &self.headline(), style.width)];
+    fn text(&self, page: &mut Page) {
+        page.line(page.style.paint(Ink::Strong, clip(&self.subject, page.style.width)));
+        page.say(self.headline());
         if let Finding::Proved(Proof { period, .. }, values) | Finding::Observed(period, values, _) = &self.finding {
             let more = ((values.len() as i64) < period.length).then(|| "…".to_owned());
             let heading = if self.measure == Measure::MisereSg { "Misère values" } else { "Values" };
-            lines.push(fill(&lead(heading), values.iter().map(ToString::to_string).chain(more), style.width));
+            page.list(&page.style.title(heading, FIELD_MARGIN), values.iter().map(ToString::to_string).chain(more));
         }
-        let mut rows = vec![("Checked", format!("{} = {}..{}", self.variable, self.checked.0, self.checked.1))];
+        page.field("Checked", format!("{} = {}..{}", self.variable, self.checked.0, self.checked.1));
         match &self.finding {
-            Finding::Proved(proof, _) => rows.push(("Proof", proof_in_words(proof, self.measure))),
-            Finding::Observed(.., doubt) => rows.push(("No proof", doubt_in_words(*doubt).to_owned())),
-            Finding::None(census) => rows.extend(self.census_rows(census)),
+            Finding::Proved(proof, _) => page.field("Proof", proof_in_words(proof, self.measure)),
+            Finding::Observed(.., doubt) => page.field("No proof", doubt_in_words(*doubt)),
+            Finding::None(census) => self.census(page, census),
         }
-        lines.extend(rows.iter().map(|(heading, text)| wrap(&lead(heading), text, style.width)));
-        lines.join("\n")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Pictures of positions, as lines of text.
 
-use super::layout::{Align, clip, joined, pad, width};
+use super::layout::{Align, clip, joined, pad, widest, width};
 use crate::session::commands::picture::Picture;
 
 const MOST_LINES: usize = 60;
@@ -41,10 +41,8 @@ pub fn side_by_side(pictures: &[Picture], numbered: bool, room: usize) -> Vec<St
     let blocks: Vec<Vec<String>> = pictures.iter().map(|picture| picture.lines(numbered, room)).collect();
     let height = blocks.iter().map(Vec::len).max().unwrap_or(0);
     let line = |index: usize| {
-        let pieces = blocks.iter().map(|block| {
-            let widest = block.iter().map(|line| width(line)).max().unwrap_or(0);
-            pad(block.get(index).map_or("", String::as_str), widest, Align::Left)
-        });
+        let pieces =
+            blocks.iter().map(|block| pad(block.get(index).map_or("", String::as_str), widest(block), Align::Left));
         clip(joined(pieces, if index == height / 2 { "  +  " } else { "     " }).trim_end(), room)
     };
     (0..height).map(line).collect()

@@ -1,13 +1,13 @@
 //! `play`: each step of a game, and its record.
 
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
-use super::layout::{Align, clip, columns, counted, grouped, pad, width, wrap};
+use super::json::{Object, object, object_or_null, objects, text};
+use super::layout::{Align, clip, counted, grouped, pad, widest, width};
+use super::page::{Page, lines};
 use super::words::{bare, clause, destination, move_json};
 use crate::report::{Render, Style};
 use crate::session::commands::appraise::Few;
-use crate::session::commands::play::{Board, Player, Record, Slip, Step, Turn, part_label};
+use crate::session::commands::play::{Board, Player, Record, Slip, Step, part_label};
 use crate::value::{Move, Outcome};
 
 const MOVE_ROWS: usize = 6;
@@ -29,34 +29,31 @@ fn named(played: &Move, room: usize) -> String {
 }
 
 impl Render for Step {
-    fn json(&self) -> Json {
-        json!({"kind": "step", "text": self.text(Style::default())})
+    fn json(&self) -> Object<'_> {
+        object! {"kind": "step", "text": text(lines(Style::default(), |page| self.text(page)))}
     }
 
-    fn text(&self, style: Style) -> String {
-        let (room, say) = (style.width / 2, |text: String| wrap("", &text, style.width));
+    fn text(&self, page: &mut Page) {
+        let (style, room) = (page.style, page.style.width / 2);
         match self {
-            Step::Opening { is_misere } => say(format!(
+            Step::Opening { is_misere } => page.say(format!(
                 "{}Type a move or its number, or hint, undo, help or quit.",
                 if *is_misere { "Misère play: a player who cannot move wins. " } else { "" }
             )),
-            Step::Help => {
-                let line = |[typed, meaning]: [&str; 2]| wrap(&format!("  {typed:10}"), meaning, style.width);
-                HELP.map(line).join("\n")
-            }
-            Step::Board(board) => board.text(style),
-            Step::Moves { moves, in_full } => move_list(moves, if *in_full { usize::MAX } else { MOVE_ROWS }, style),
+            Step::Help => HELP.iter().for_each(|[typed, meaning]| page.indented(&format!("  {typed:10}"), meaning)),
+            Step::Board(board) => board.draw(page),
+            Step::Moves { moves, in_full } => list_moves(page, moves, if *in_full { usize::MAX } else { MOVE_ROWS }),
             Step::Played(player, played) => {
                 let who = if *player == Player::User { "You play" } else { "The computer plays" };
                 let (name, left) = (named(played, room), style.width.saturating_sub(width(who) + 12));
                 let after = destination(played, left.saturating_sub(width(&name)).max(12));
-                say(format!("{who} {}, leaving {after}", style.paint(Ink::Strong, name)))
+                page.say(format!("{who} {}, leaving {after}", style.paint(Ink::Strong, name)))
             }
             Step::Hint(advice) => {
                 let best = advice.best.as_ref().map(|best| style.paint(Ink::Strong, named(best, room)));
                 let length =
                     advice.remoteness.map_or(String::new(), |moves| format!(", with {} to go", counted(moves, "move")));
-                say(match (advice.outcome, best) {
+                page.say(match (advice.outcome, best) {
                     (_, None) => "The position is too large to find the best move.".to_owned(),
                     (Outcome::N, Some(best)) => format!("{best} wins{length}."),
                     (Outcome::D, Some(best)) => format!("No move wins. {best} holds the draw."),
@@ -66,63 +63,60 @@ impl Render for Step {
                     }
                 })
             }
-            Step::TakenBack(Some(played)) => say(format!("You take back {}.", named(played, room))),
-            Step::TakenBack(None) => "There is nothing to take back.".to_owned(),
+            Step::TakenBack(Some(played)) => page.say(format!("You take back {}.", named(played, room))),
+            Step::TakenBack(None) => page.line("There is nothing to take back."),
             Step::NoSuchMove(typed) => {
-                say(format!("`{}` is not a move here. Try again, or type help.", clip(typed, room)))
+                page.say(format!("`{}` is not a move here. Try again, or type help.", clip(typed, room)))
             }
             Step::Ambiguous(moves) => {
                 let by_part = moves.windows(2).all(|pair| pair[0].part != pair[1].part);
                 let row = |(index, played): (usize, &Move)| match by_part {
-                    true => {
-                        vec![format!("  {}", part_label(played.part)), clip(&played.origin.parts[played.part], room)]
-                    }
-                    false => vec![format!("  {})", index + 1), format!("leaving {}", destination(played, room))],
+                    true => [part_label(played.part), clip(&played.origin.parts[played.part], room)],
+                    false => [format!("{})", index + 1), format!("leaving {}", destination(played, room))],
                 };
-                let rows: Vec<_> = moves.iter().take(26).enumerate().map(row).collect();
-                let question = if by_part { "In which part?" } else { "Several moves have that name." };
-                format!("{question}\n{}", columns(&rows, &[]).join("\n"))
+                page.line(if by_part { "In which part?" } else { "Several moves have that name." });
+                page.rows("  ", moves.iter().take(26).enumerate().map(row), &[]);
             }
         }
     }
 }
 
 impl Board {
-    fn text(&self, style: Style) -> String {
-        let is_sum = self.position.parts.len() > 1;
+    fn draw(&self, page: &mut Page) {
+        let (style, is_sum) = (page.style, self.position.parts.len() > 1);
         let head = |index: usize| {
             let label =
                 if is_sum { format!("{}  ", style.paint(Ink::Strong, part_label(index))) } else { String::new() };
             format!("  {label}{}", clip(&self.position.parts[index], style.width.saturating_sub(8)))
         };
-        let margin = self.parts.items.iter().map(|&(index, _)| width(&head(index))).max().unwrap_or(0) + 2;
-        let mut lines = vec![String::new()];
+        let margin = widest(self.parts.items.iter().map(|&(index, _)| head(index))) + 2;
+        page.line("");
         for (index, picture) in &self.parts.items {
             let indent = if is_sum { "     " } else { "  " };
             let drawn = picture.as_ref().map(|picture| picture.lines(true, style.width.saturating_sub(indent.len())));
             match drawn.as_deref().unwrap_or_default() {
                 [only] if margin + width(only) <= style.width => {
-                    lines.push(pad(&head(*index), margin, Align::Left) + only)
+                    page.line(pad(&head(*index), margin, Align::Left) + only)
                 }
                 drawn => {
-                    lines.push(head(*index));
-                    lines.extend(drawn.iter().map(|line| format!("{indent}{line}")));
+                    page.line(head(*index));
+                    drawn.iter().for_each(|line| page.line(format!("{indent}{line}")));
                 }
             }
         }
         if self.parts.items.is_empty() {
-            lines.push(format!("  {}", bare(&self.position.parts, style.width.saturating_sub(2))));
+            page.line(format!("  {}", bare(&self.position.parts, style.width.saturating_sub(2))));
         }
         if !self.parts.is_all {
-            lines.push(format!("  … {} in all", counted(self.position.parts.len() as u64, "part")));
+            page.line(format!("  … {} in all", counted(self.position.parts.len() as u64, "part")));
         }
-        lines.join("\n") + "\n"
+        page.line("");
     }
 }
 
 /// The moves in numbered columns. In a sum each part starts a new line, and the parts share `most_rows`.
-fn move_list(moves: &Few<Move>, most_rows: usize, style: Style) -> String {
-    let digits = moves.items.len().to_string().len();
+fn list_moves(page: &mut Page, moves: &Few<Move>, most_rows: usize) {
+    let (style, digits) = (page.style, moves.items.len().to_string().len());
     let entry = |(index, played): (usize, &Move)| {
         let number = style.paint(Ink::Faint, format!("{:>digits$})", index + 1));
         (played.part, format!("{number} {}", clip(played, style.width.saturating_sub(digits + 8))))
@@ -130,25 +124,24 @@ fn move_list(moves: &Few<Move>, most_rows: usize, style: Style) -> String {
     let entries: Vec<(usize, String)> = moves.items.iter().enumerate().map(entry).collect();
     let groups: Vec<_> = entries.chunk_by(|a, b| a.0 == b.0).collect();
     let is_sum = moves.items.first().is_some_and(|played| played.origin.parts.len() > 1);
-    let cell = entries.iter().map(|entry| width(&entry.1)).max().unwrap_or(0) + 2;
+    let cell = widest(entries.iter().map(|entry| &entry.1)) + 2;
     let across = (style.width.saturating_sub(if is_sum { 3 } else { 0 }) / cell).max(1);
-    let (mut lines, mut shown) = (Vec::new(), 0);
+    let mut shown = 0;
     for group in groups.iter().take(most_rows.saturating_mul(2)) {
         for (row, chunk) in group.chunks(across).take(most_rows.div_ceil(groups.len())).enumerate() {
             let label = if row == 0 { style.paint(Ink::Strong, part_label(chunk[0].0)) } else { String::new() };
             let label = if is_sum { pad(&label, 3, Align::Left) } else { String::new() };
             let cells: String = chunk.iter().map(|entry| pad(&entry.1, cell, Align::Left)).collect();
-            lines.push(format!("  {label}{}", cells.trim_end()));
+            page.line(format!("  {label}{}", cells.trim_end()));
             shown += chunk.len();
         }
     }
     if !moves.is_all {
-        lines.push(wrap("  ", "… and more, which you can type by name", style.width));
+        page.indented("  ", "… and more, which you can type by name");
     } else if shown < entries.len() {
         let more = grouped((entries.len() - shown) as u64);
-        lines.push(wrap("  ", &format!("… and {more} more; type moves to see them"), style.width));
+        page.indented("  ", format!("… and {more} more; type moves to see them"));
     }
-    lines.join("\n")
 }
 
 impl Player {
@@ -158,26 +151,28 @@ impl Player {
 }
 
 impl Render for Record {
-    fn json(&self) -> Json {
-        let turn = |turn: &Turn| {
+    fn json(&self) -> Object<'_> {
+        let turns = self.turns.iter().map(|turn| {
             let mut object = move_json(&turn.played);
-            object["player"] = turn.player.key().into();
+            object.push(("player", turn.player.key().into()));
             object
-        };
-        let slip =
-            |(index, slip): (usize, &Slip)| json!({"index": index, "better": slip.better.as_ref().map(move_json)});
-        json!({
+        });
+        let slips = self.slips().map(|(index, slip)| {
+            object! {"index": index, "better": object_or_null(slip.better.as_ref().map(move_json))}
+        });
+        object! {
             "kind": "play",
-            "position": self.start.to_string(),
-            "moves": self.turns.iter().map(turn).collect::<Json>(),
+            "position": text(&self.start),
+            "moves": objects(turns),
             "finished": self.finish.is_some(),
             "winner": self.winner().map(Player::key),
-            "slips": self.slips().map(slip).collect::<Json>(),
-        })
+            "slips": objects(slips),
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let mut sentences = vec![self.result_in_words(style)];
+    fn text(&self, page: &mut Page) {
+        let style = page.style;
+        page.say(self.result_in_words(style));
         for (index, slip) in self.slips() {
             let (played, room) = (&self.turns[index].played, style.width / 2);
             let (lost, kept) = if slip.before == Outcome::N { ("win", "won") } else { ("draw", "held it") };
@@ -188,12 +183,11 @@ impl Render for Record {
             if let Some(better) = &slip.better {
                 sentence += &format!(", and {} would have {kept}", style.paint(Ink::Winning, named(better, room)));
             }
-            sentences.push(sentence + ".");
+            page.say(sentence + ".");
         }
         if self.winner() == Some(Player::Computer) && self.slips().next().is_none() {
-            sentences.push("You made no mistake: against best play it was lost from the start.".to_owned());
+            page.say("You made no mistake: against best play it was lost from the start.");
         }
-        sentences.iter().map(|sentence| wrap("", sentence, style.width)).collect::<Vec<_>>().join("\n")
     }
 }
 

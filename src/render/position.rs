@@ -1,9 +1,9 @@
 //! The report of a bare position.
 
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
-use super::layout::{Align, clip, columns, grouped, joined, pad, width, wrap};
+use super::json::{Object, object, objects, text};
+use super::layout::{clip, columns, grouped, joined, widest};
+use super::page::{FIELD_MARGIN, Page};
 use super::words::{arrow, basis_name, clause, heading, move_json, placed, rests_on, verdict};
 use crate::report::{Render, Style};
 use crate::session::commands::position::Verdict;
@@ -11,34 +11,31 @@ use crate::solve::Worth;
 use crate::value::{Move, Outcome};
 
 const MOVES_SHOWN: usize = 5;
-const MARGIN: usize = 15;
 
 impl Render for Verdict {
-    fn json(&self) -> Json {
+    fn json(&self) -> Object<'_> {
         let is_won = self.outcome == Outcome::N;
-        json!({
+        object! {
             "kind": "position",
-            "position": self.position.to_string(),
-            "outcome": self.outcome.to_string(),
+            "position": text(&self.position),
+            "outcome": text(self.outcome),
             "sg": self.worth.as_ref().and_then(Worth::nimber),
-            "winning": self.best.items.iter().filter(|_| is_won).map(move_json).collect::<Json>(),
+            "winning": objects(self.best.items.iter().filter(move |_| is_won).map(move_json)),
             "winning_complete": self.best.is_all || !is_won,
             "basis": basis_name(self.support.basis),
-        })
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let lead = |title: &str| pad(&style.paint(Ink::Faint, title), MARGIN, Align::Left);
-        let mut lines = heading(&self.position, &self.pictures, style);
-        lines.push(wrap("", &verdict(self.outcome, style), style.width));
-        lines.push(wrap(&lead("SG value"), &self.value_in_words(), style.width));
+    fn text(&self, page: &mut Page) {
+        heading(page, &self.position, &self.pictures);
+        page.say(verdict(self.outcome, page.style));
+        page.field("SG value", self.value_in_words());
         let plural = if self.best.items.len() == 1 && self.best.is_all { "" } else { "s" };
         let title = format!("{} move{plural}", if self.outcome == Outcome::D { "Drawing" } else { "Winning" });
-        for (index, line) in self.move_lines(style).iter().enumerate() {
-            lines.push(wrap(&lead(if index == 0 { &title } else { "" }), line, style.width));
+        for (index, line) in self.move_lines(page.style).iter().enumerate() {
+            page.field(if index == 0 { &title } else { "" }, line);
         }
-        lines.push(wrap(&lead("Rests on"), &rests_on(&self.support, &self.position), style.width));
-        lines.join("\n")
+        page.field("Rests on", rests_on(&self.support, &self.position));
     }
 }
 
@@ -68,13 +65,13 @@ impl Verdict {
     }
 
     fn move_lines(&self, style: Style) -> Vec<String> {
-        let (moves, room) = (&self.best.items, style.width.saturating_sub(MARGIN).max(20));
+        let (moves, room) = (&self.best.items, style.width.saturating_sub(FIELD_MARGIN).max(20));
         let shown = &moves[..if moves.len() > MOVES_SHOWN + 1 { MOVES_SHOWN } else { moves.len() }];
         let names: Vec<String> = shown.iter().map(|played| placed(played, room / 2)).collect();
-        let left = room.saturating_sub(names.iter().map(|name| width(name)).max().unwrap_or(0) + 2);
+        let left = room.saturating_sub(widest(&names) + 2);
         let row =
             |(played, name): (&Move, &String)| vec![style.paint(Ink::of(self.outcome), name), arrow(played, left)];
-        let mut lines = columns(&shown.iter().zip(&names).map(row).collect::<Vec<_>>(), &[]);
+        let mut lines: Vec<String> = columns(shown.iter().zip(&names).map(row), &[]).collect();
         match (self.best.is_all, moves.len() - shown.len()) {
             (true, 0) => {}
             (true, more) => lines.push(format!("and {} more", grouped(more as u64))),

@@ -1,30 +1,46 @@
 //! What `print` and a bare expression show.
 
-use serde_json::json;
+use std::borrow::Borrow;
+use std::fmt::{self, Display, Write};
 
-use crate::report::{Render, Style};
+use super::json::{self, Object, object, text};
+use super::page::Page;
+use crate::report::Render;
 use crate::session::statements::{Printed, Shown};
+use crate::value::Value;
+
+/// A value as `print` writes it: a string has no quotes.
+pub fn unquoted(value: impl Borrow<Value>) -> impl Display {
+    fmt::from_fn(move |out| match value.borrow() {
+        Value::Str(letters) => letters.iter().try_for_each(|&letter| out.write_char(letter)),
+        other => other.fmt(out),
+    })
+}
+
+impl Display for Printed {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [first, rest @ ..] = &self.0[..] else { return Ok(()) };
+        unquoted(first).fmt(out)?;
+        rest.iter().try_for_each(|value| write!(out, " {}", unquoted(value)))
+    }
+}
 
 impl Render for Printed {
-    fn json(&self) -> serde_json::Value {
-        json!({"kind": "print", "text": self.0})
+    fn json(&self) -> Object<'_> {
+        object! {"kind": "print", "text": text(self)}
     }
 
-    fn text(&self, _: Style) -> String {
-        self.0.clone()
-    }
-
-    fn line(&self) -> Option<&str> {
-        Some(&self.0)
+    fn text(&self, page: &mut Page) {
+        page.line(self);
     }
 }
 
 impl Render for Shown {
-    fn json(&self) -> serde_json::Value {
-        json!({"kind": "value", "value": super::json::value(&self.0), "text": self.0.to_string()})
+    fn json(&self) -> Object<'_> {
+        object! {"kind": "value", "value": json::value(self.0.clone()), "text": text(&self.0)}
     }
 
-    fn text(&self, _: Style) -> String {
-        self.0.to_string()
+    fn text(&self, page: &mut Page) {
+        page.line(&self.0);
     }
 }

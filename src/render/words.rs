@@ -1,9 +1,9 @@
 //! Phrases that several reports use.
 
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
+use super::json::{Object, object, text};
 use super::layout::{clip, joined, width};
+use super::page::Page;
 use super::period::grounds_in_words;
 use super::picture::side_by_side;
 use crate::heaps::Grounds;
@@ -15,9 +15,11 @@ use crate::solve::Basis;
 use crate::value::{Move, Outcome, Part, Position};
 
 /// The position on one line, and its picture if it has one.
-pub fn heading(position: &Position, pictures: &[Picture], style: Style) -> Vec<String> {
-    let drawn = side_by_side(pictures, true, style.width.saturating_sub(2)).into_iter().map(|line| format!("  {line}"));
-    [style.paint(Ink::Strong, clip(position, style.width))].into_iter().chain(drawn).collect()
+pub fn heading(page: &mut Page, position: &Position, pictures: &[Picture]) {
+    page.line(page.style.paint(Ink::Strong, clip(position, page.style.width)));
+    for line in side_by_side(pictures, true, page.style.width.saturating_sub(2)) {
+        page.line(format!("  {line}"));
+    }
 }
 
 /// `N-position: the player to move wins.`
@@ -107,6 +109,6 @@ pub fn arrow(played: &Move, room: usize) -> String {
     if room < 12 { String::new() } else { format!("->  {}", destination(played, room - 4)) }
 }
 
-pub fn move_json(played: &Move) -> Json {
-    json!({"move": played.to_string(), "part": played.part, "to": played.to().to_string()})
+pub fn move_json(played: &Move) -> Object<'_> {
+    object! {"move": text(played), "part": played.part, "to": text(played.to())}
 }

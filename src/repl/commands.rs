@@ -124,7 +124,7 @@ impl Repl<'_> {
         }
         if self.console.is_attended() {
             let names = if defines.is_empty() { String::new() } else { format!(": {}", joined(&defines, ", ")) };
-            self.console.say(&clip(format!("Loaded {name}{names}"), self.console.style.width)).map_err(output_error)?;
+            self.console.say(clip(format!("Loaded {name}{names}"), self.console.style.width)).map_err(output_error)?;
         }
         self.file_defines = defines;
         Ok(())

@@ -1,6 +1,6 @@
 //! Lines from a person at a terminal: entries for the REPL, and answers for `read()` and `play`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -17,6 +17,8 @@ const PROMPT: &str = "> ";
 
 const HISTORY_ENTRIES: usize = 2000;
 
+const DUMB_TERMINALS: [&str; 3] = ["dumb", "cons25", "emacs"];
+
 pub struct Editor {
     lines: rustyline::Editor<Helper, FileHistory>,
     /// `None` once it has proved unwritable.
@@ -26,8 +28,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// `None` where standard input is no terminal. rustyline takes over Ctrl-C here, and would swallow it during a
-    /// computation, so there is one editor, made before our own handler is set.
+    /// `None` where standard input is no terminal. There is one editor, because it holds what was typed ahead.
     pub fn new(style: Style) -> Option<Editor> {
         if !io::stdin().is_terminal() {
             return None;
@@ -38,7 +39,9 @@ impl Editor {
             .color_mode(if style.colour { ColorMode::Enabled } else { ColorMode::Disabled })
             .completion_type(CompletionType::List)
             .max_history_size(HISTORY_ENTRIES);
-        let lines = rustyline::Editor::with_config(settings.ok()?.build()).ok()?;
+        let mut lines = rustyline::Editor::with_config(settings.ok()?.build()).ok()?;
+        // With no terminal to draw on, it would draw among the results.
+        lines.dimensions()?;
         Some(Editor { lines, history_file: None, answers: FileHistory::new() })
     }
 
@@ -70,7 +73,12 @@ impl Editor {
     }
 
     fn read(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        match self.lines.readline(prompt) {
+        // Where it cannot edit, rustyline writes its prompt to standard output, among the results.
+        let is_dumb = env::var("TERM").is_ok_and(|name| DUMB_TERMINALS.contains(&&*name.to_lowercase()));
+        if is_dumb {
+            io::stderr().write_all(prompt.as_bytes())?;
+        }
+        match self.lines.readline(if is_dumb { "" } else { prompt }) {
             Ok(text) => Ok(Some(text)),
             Err(ReadlineError::Eof) => Ok(None),
             Err(ReadlineError::Interrupted) => Err(io::ErrorKind::Interrupted.into()),

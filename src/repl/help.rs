@@ -62,7 +62,7 @@ struct Stage {
 
 impl Host for Stage {
     fn report(&mut self, report: Report) -> io::Result<()> {
-        self.shown += &report.0.text(self.style);
+        self.shown += &report.text(self.style).to_string();
         self.shown.push('\n');
         Ok(())
     }

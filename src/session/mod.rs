@@ -35,7 +35,7 @@ use crate::tuning::Tuning;
 
 const PRELUDE: &str = include_str!("../prelude.game");
 /// Room for every stage to recurse over the deepest expression that the parser lets through.
-const STACK_NEEDED: usize = 24 << 20;
+pub(crate) const STACK_NEEDED: usize = 24 << 20;
 
 /// How a [`Session`] works. Start from the default and set what you need.
 #[derive(Clone, Debug)]

@@ -1,7 +1,6 @@
 //! What a statement's expressions reach outside themselves, whether they are interpreted or compiled.
 
 use std::collections::VecDeque;
-use std::fmt::Write;
 use std::rc::Rc;
 
 use super::context::output_error;
@@ -53,17 +52,7 @@ impl Outside<'_> {
             self.replay.lines_printed -= 1;
             return Ok(());
         }
-        let mut line = String::new();
-        for (index, value) in values.iter().enumerate() {
-            if index > 0 {
-                line.push(' ');
-            }
-            match value {
-                Value::Str(chars) => line.extend(chars.iter()),
-                other => write!(line, "{other}").expect("a string takes any text"),
-            }
-        }
-        self.emit(Printed(line))
+        self.emit(Printed(values.into()))
     }
 }
 

@@ -11,11 +11,11 @@ use crate::value::{Brief, Value};
 
 /// The most numbers, characters and parts that one printed value may hold.
 const MAX_PRINTED_ITEMS: u64 = 100_000_000;
-/// The same for a bare value, which may become a JSON tree that is built without a look at the budget.
+/// The same for a bare value, which is more likely to be a slip.
 const MAX_SHOWN_ITEMS: u64 = 5_000_000;
 
-/// The line that `print` made.
-pub struct Printed(pub String);
+/// The arguments of `print`.
+pub struct Printed(pub SmallVec<[Value; 2]>);
 
 /// The value of a bare expression.
 pub struct Shown(pub Value);
@@ -143,7 +143,7 @@ fn same_kind(a: &Value, b: &Value) -> bool {
     )
 }
 
-/// Refuses a value whose text would be too long to make.
+/// Refuses a value whose text would be too long to write.
 pub fn ensure_printable(value: &Value, budget: &Budget) -> Result<()> {
     printed_items(value, budget).map(drop)
 }
@@ -179,6 +179,5 @@ fn printed_items(value: &Value, budget: &Budget) -> Result<u64> {
     }
     let mut total = 0;
     count(value, &mut total, budget)?;
-    budget.reserve::<[u8; 16]>(total as usize)?;
     Ok(total)
 }

@@ -147,6 +147,35 @@ fn a_file_is_replaced_whole_or_left_alone() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_its_mode_and_a_link_stays_a_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::create_dir(at("links")).unwrap();
+    symlink("../real.csv", at("links/t.csv")).unwrap();
+    symlink("circle.csv", at("circle.csv")).unwrap();
+    grundy_in(folder.path(), &["-e", "table Nim(0..0) to \"links/t.csv\""]);
+    fs::set_permissions(at("real.csv"), fs::Permissions::from_mode(0o640)).unwrap();
+    grundy_in(folder.path(), &["-e", "table Nim(1..1) to \"links/t.csv\""]);
+    assert!(at("links/t.csv").is_symlink());
+    assert_eq!(fs::read_to_string(at("real.csv")).unwrap(), "n,outcome,sg\n1,N,1\n");
+    assert_eq!(fs::metadata(at("real.csv")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert!(grundy_in(folder.path(), &["-e", "table Nim(0..0) to \"circle.csv\""]).stderr.contains("in a circle"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_can_go_to_standard_output_among_the_results() {
+    let arguments = ["-e", "print(1); table Nim(0..0) to \"/dev/stdout\"; print(2)"];
+    assert_eq!(grundy(&arguments, "").stdout, "1\nn,outcome,sg\n0,P,0\n2\n");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    Command::new(BINARY).args(arguments).stdout(file.reopen().unwrap()).status().unwrap();
+    assert_eq!(fs::read_to_string(&file).unwrap(), "1\nn,outcome,sg\n0,P,0\n2\n");
+    assert!(grundy(&["-e", "diagram Nim(1) to \"/dev/stderr\""], "").stderr.starts_with("digraph {"));
+}
+
 #[test]
 fn an_interactive_judge_gets_each_answer_before_it_asks_again() {
     let mut child = start(&["--timeout", "60", "-e", "while more() { print(outcome(Bash(read()))) }"]);
@@ -193,14 +222,6 @@ fn a_full_disk_is_an_error() {
     }
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn the_default_memory_limit_follows_what_the_process_may_have() {
-    let script = format!("ulimit -v 262144; exec \"$0\" -e '{ENDLESS}; outcome(Up(0))'");
-    let finished = finish(Command::new("sh").args(["-c", &script, BINARY]), b"");
-    assert!(finished.status == Some(3) && finished.stderr.contains("64 MB"), "{finished:?}");
-}
-
 #[test]
 fn the_time_limit_holds_while_blocked_on_either_stream() {
     for program in ["read()", "while true { print(\"nobody reads this\" * 1000) }"] {
@@ -232,6 +253,17 @@ fn a_piped_repl_outlives_ctrl_c() {
     writeln!(child.stdin.as_mut().unwrap(), "n").unwrap();
     assert_eq!(next_line(&mut child), "7");
     assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_process_that_can_have_no_second_thread() {
+    let mut command = Command::new(BINARY);
+    command.args(["--timeout", "60", "-e", "print(0); while true { }"]).env("RUST_MIN_STACK", (1u64 << 60).to_string());
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    assert_eq!(next_line(&mut child), "0");
+    crate::terminal::interrupt(&child);
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
 }
 
 #[test]

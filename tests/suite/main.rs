@@ -20,6 +20,8 @@ mod limits;
 
 mod manual;
 
+mod memory;
+
 mod misere;
 
 mod native;

@@ -6,6 +6,7 @@ use std::io::{Read, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::pty::{Winsize, openpty};
@@ -28,11 +29,16 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn open(arguments: &[&str], columns: u16, history: &Path, no_color: &str) -> Terminal {
-        let pty = openpty(&Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+    fn open(arguments: &[&str], columns: u16, history: &Path, variables: &[(&str, &str)]) -> Terminal {
         let mut command = Command::new(BINARY);
-        command.args(arguments).env("TERM", "xterm").env("GRUNDY_HISTORY", history).env("NO_COLOR", no_color);
-        command.stdin(pty.slave.try_clone().unwrap()).stdout(pty.slave.try_clone().unwrap()).stderr(pty.slave);
+        command.args(arguments).env_clear().env("TERM", "xterm").env("GRUNDY_HISTORY", history);
+        Terminal::start(command.envs(variables.iter().copied()), columns, None)
+    }
+
+    fn start(command: &mut Command, columns: u16, results: Option<File>) -> Terminal {
+        let pty = openpty(&Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+        let terminal = || File::from(pty.slave.try_clone().unwrap());
+        command.stdin(terminal()).stdout(results.unwrap_or_else(terminal)).stderr(terminal());
         Terminal { child: command.spawn().unwrap(), screen: pty.master.into(), unseen: Vec::new() }
     }
 
@@ -74,7 +80,7 @@ impl Drop for Terminal {
 fn a_session_is_edited_interrupted_and_remembered() {
     let folder = tempfile::tempdir().unwrap();
     let history = folder.path().join("new/history");
-    let mut terminal = Terminal::open(&[], 80, &history, "");
+    let mut terminal = Terminal::open(&[], 80, &history, &[]);
     terminal.type_in("fn big(n) {\r1000 * n\r}\r");
     terminal.type_in("while true { }\r").until("Ctrl-C stops");
     interrupt(&terminal.child);
@@ -86,7 +92,7 @@ fn a_session_is_edited_interrupted_and_remembered() {
     terminal.type_in("111 * sg(Kayl\t(7))\r").until("222");
     assert_eq!(terminal.leave(), Some(0));
 
-    let mut next = Terminal::open(&[], 80, &history, "");
+    let mut next = Terminal::open(&[], 80, &history, &[]);
     next.type_in("\x1b[A\r").until("222");
 }
 
@@ -94,7 +100,7 @@ fn a_session_is_edited_interrupted_and_remembered() {
 fn an_unwritable_history_gets_one_note() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("file"), "").unwrap();
-    let mut terminal = Terminal::open(&[], 200, &folder.path().join("file/history"), "1");
+    let mut terminal = Terminal::open(&[], 200, &folder.path().join("file/history"), &[("NO_COLOR", "1")]);
     assert!(terminal.type_in("111 * 2\r").until("222").contains("history is not saved"));
     assert!(!terminal.type_in("111 * 3\r").until("333").contains("history"));
     assert_eq!(terminal.leave(), Some(0));
@@ -104,8 +110,40 @@ fn an_unwritable_history_gets_one_note() {
 fn no_color_and_a_narrow_terminal_are_honoured() {
     let arguments =
         ["-e", "table Kayles(0..40)", "-e", "print(1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + sg(Kayels(3)) + 1 + 1 + 1 + 1)"];
-    let shown = |no_color| Terminal::open(&arguments, 36, Path::new(""), no_color).until("`Kayles`?");
-    assert!(shown("").contains('\x1b'));
-    let plain = shown("1");
-    assert!(!plain.contains('\x1b') && plain.lines().all(|line| line.chars().count() <= 36), "{plain}");
+    let shown = |variables: &[_]| Terminal::open(&arguments, 36, Path::new(""), variables).until("`Kayles`?");
+    assert!(shown(&[]).contains('\x1b'));
+    for variable in [("NO_COLOR", "1"), ("CLICOLOR", "0"), ("TERM", "dumb")] {
+        let plain = shown(&[variable]);
+        assert!(!plain.contains('\x1b') && plain.lines().all(|line| line.chars().count() <= 36), "{plain}");
+    }
+}
+
+#[test]
+fn resizing_during_a_computation_does_not_hang_it() {
+    let mut terminal = Terminal::open(&[], 80, Path::new(""), &[]);
+    terminal.type_in("print(111 * 2); while true { }\r").until("222");
+    for _ in 0..2000 {
+        kill(Pid::from_raw(terminal.child.id() as i32), Signal::SIGWINCH).unwrap();
+        // Signals that come together count as one.
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    interrupt(&terminal.child);
+    terminal.until("interrupted");
+    terminal.type_in("111 * 3\r").until("333");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_dumb_terminal_gets_the_prompts_and_the_results_get_none() {
+    let results = tempfile::NamedTempFile::new().unwrap();
+    // In a session of its own, so that the terminal that runs the tests is not taken for its own.
+    let mut command = Command::new("setsid");
+    command.args(["--ctty", BINARY]).env("TERM", "dumb").env("GRUNDY_HISTORY", "");
+    let mut terminal = Terminal::start(&mut command, 80, Some(results.reopen().unwrap()));
+    for (prompt, keys) in [("\n> ", "2 * read()\n"), ("input> ", "21\n"), ("> ", "\x04")] {
+        terminal.until(prompt);
+        terminal.screen.write_all(keys.as_bytes()).unwrap();
+    }
+    assert!(terminal.child.wait().unwrap().success());
+    assert_eq!(fs::read_to_string(&results).unwrap(), "42\n");
 }

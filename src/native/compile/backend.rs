@@ -25,6 +25,10 @@ fn host_isa() -> Option<OwnedTargetIsa> {
         for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("unwind_info", "false")] {
             flags.set(name, value).ok()?;
         }
+        // A frame of more than a page must touch each in turn, or it could step over the stack's guard page. Windows
+        // grows a stack only in that way.
+        flags.enable("enable_probestack").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         (isa.pointer_type() == I64).then_some(isa)
     };
@@ -73,4 +77,11 @@ pub fn refuelling() -> Option<usize> {
         std::mem::forget(module);
         Some(address)
     })
+}
+
+#[test]
+fn large_frames_probe_the_stack() {
+    let isa = host_isa().expect("the tests run where code can be compiled");
+    assert!(isa.flags().enable_probestack());
+    assert_eq!(isa.flags().probestack_strategy(), settings::ProbestackStrategy::Inline);
 }

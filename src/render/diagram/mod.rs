@@ -6,15 +6,15 @@ mod route;
 
 mod svg;
 
-use serde_json::{Value as Json, json};
-
 use super::escape::dot;
 use super::ink::Ink;
-use super::layout::{Align, clip, columns, counted, fill, joined, listed, width, wrap};
+use super::json::{Object, object, objects, text, texts};
+use super::layout::{clip, columns, counted, joined, listed, width};
+use super::page::Page;
 use super::picture::side_by_side;
 use super::svg::{BLUE, GREY, ORANGE};
 use super::words::bare;
-use crate::report::{Render, Style};
+use crate::report::Render;
 use crate::session::commands::diagram::{Diagram, Edge, Node};
 use crate::session::commands::export::{Export, Format};
 use crate::value::Outcome;
@@ -23,22 +23,23 @@ use crate::value::Outcome;
 const WIDEST_NAME: usize = 24;
 
 impl Render for Diagram {
-    fn json(&self) -> Json {
-        let node = |node: &Node| {
-            let (position, outcome) = (node.position.to_string(), node.outcome.to_string());
-            json!({"position": position, "outcome": outcome, "sg": node.sg, "cut": node.is_cut})
-        };
-        let edge =
-            |edge: &Edge| json!({"from": edge.from, "to": edge.to, "moves": edge.moves, "winning": self.wins(edge)});
-        json!({
+    fn json(&self) -> Object<'_> {
+        let nodes = self.nodes.iter().map(|node| {
+            object! {"position": text(&node.position), "outcome": text(node.outcome), "sg": node.sg, "cut": node.is_cut}
+        });
+        let edges = self.edges.iter().map(|edge| {
+            object! {"from": edge.from, "to": edge.to, "moves": texts(&edge.moves), "winning": self.wins(edge)}
+        });
+        object! {
             "kind": "diagram",
-            "position": self.nodes[0].position.to_string(),
-            "nodes": self.nodes.iter().map(node).collect::<Json>(),
-            "edges": self.edges.iter().map(edge).collect::<Json>(),
-        })
+            "position": text(&self.nodes[0].position),
+            "nodes": objects(nodes),
+            "edges": objects(edges),
+        }
     }
 
-    fn text(&self, style: Style) -> String {
+    fn text(&self, page: &mut Page) {
+        let style = page.style;
         let names: Vec<String> =
             self.nodes.iter().map(|node| bare(&node.position.parts, style.width.saturating_sub(30).max(8))).collect();
         let is_numbered = names.iter().any(|name| width(name) > WIDEST_NAME.min(style.width.saturating_sub(18) / 2));
@@ -50,18 +51,17 @@ impl Render for Diagram {
             order.iter().zip(1..).for_each(|(&node, number)| references[node] = format!("#{number}"));
         }
         let has_sg = self.nodes.iter().any(|node| node.sg.is_some());
-        let head = |&index: &usize| {
+        let head = |&index: &usize| -> Vec<String> {
             let node = &self.nodes[index];
             let sg = node.sg.map_or(String::new(), |sg| format!("sg {sg}"));
             let number = is_numbered.then(|| style.paint(Ink::Faint, &references[index]));
             let verdict = [names[index].clone(), style.outcome(node.outcome)];
             number.into_iter().chain(verdict).chain(has_sg.then_some(sg)).chain(["->".to_owned()]).collect()
         };
-        let heads = columns(&order.iter().map(head).collect::<Vec<_>>(), &[Align::Left]);
+        let heads = columns(order.iter().map(head), &[]);
         let size =
             format!("{}, {}", counted(self.nodes.len() as u64, "position"), counted(self.edges.len() as u64, "arrow"));
-        let mut lines =
-            vec![wrap("", &format!("{size}; * marks a winning move, which reaches a P-position."), style.width)];
+        page.say(format!("{size}; * marks a winning move, which reaches a P-position."));
         for (&index, head) in order.iter().zip(heads) {
             let target = |edge: &Edge| match self.wins(edge) {
                 true => style.paint(Ink::Winning, format!("*{}", references[edge.to])),
@@ -71,16 +71,15 @@ impl Render for Diagram {
             if targets.is_empty() {
                 targets.push(style.paint(Ink::Faint, if self.nodes[index].is_cut { "…" } else { "no move" }));
             }
-            lines.push(fill(&format!("{head} "), targets, style.width));
+            page.list(&format!("{head} "), targets);
         }
-        lines.join("\n")
     }
 }
 
 impl Export for Diagram {
     const FORMATS: &[Format<Diagram>] = &[
-        Format { ending: "svg", write: Diagram::svg },
         Format { ending: "dot", write: |diagram, _| Ok(diagram.dot()) },
+        Format { ending: "svg", write: Diagram::svg },
     ];
 }
 

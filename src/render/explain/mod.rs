@@ -4,36 +4,37 @@ mod nim_sum;
 
 mod outcomes;
 
-mod page;
+mod moves;
 
-use serde_json::{Value as Json, json};
-
+use super::json::{Json, Object, object, object_or_null, objects, text};
 use super::layout::clip;
+use super::page::{Page, lines};
 use super::words::{basis_name, clause, heading, move_json, verdict};
 use crate::report::{Render, Style};
 use crate::session::commands::explain::{Argument, Explanation, Reply};
-use page::Page;
 
 impl Render for Explanation {
-    fn json(&self) -> Json {
+    fn json(&self) -> Object<'_> {
         let sum = if let Argument::NimSum(sum) = &self.argument { Some(sum) } else { None };
-        let reply =
-            |reply: &Reply| json!({"move": move_json(&reply.to), "reply": reply.answer.as_ref().map(move_json)});
-        json!({
+        let replies = self.replies.items.iter().map(|Reply { to, answer, .. }| {
+            object! {"move": Json::Object(move_json(to)), "reply": object_or_null(answer.as_ref().map(move_json))}
+        });
+        object! {
             "kind": "explain",
-            "position": self.position.to_string(),
-            "outcome": self.outcome.to_string(),
+            "position": text(&self.position),
+            "outcome": text(self.outcome),
             "sg": sum.map(|sum| sum.total).or(self.is_stuck_in_normal_play().then_some(0)),
-            "parts": sum.map(|sum| &sum.values),
-            "best": self.best.as_ref().map(move_json),
-            "replies": self.replies.items.iter().map(reply).collect::<Json>(),
+            "parts": sum.map(|sum| &sum.values[..]),
+            "best": object_or_null(self.best.as_ref().map(move_json)),
+            "replies": objects(replies),
             "basis": basis_name(self.support.basis),
-            "text": self.text(Style::default()),
-        })
+            "text": text(lines(Style::default(), |page| self.text(page))),
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        let mut page = Page { lines: heading(&self.position, &self.pictures, style), style };
+    fn text(&self, page: &mut Page) {
+        let style = page.style;
+        heading(page, &self.position, &self.pictures);
         page.say(verdict(self.outcome, style));
         match &self.argument {
             Argument::Ended(part, ending) => page.paragraph(format!(
@@ -47,10 +48,9 @@ impl Render for Explanation {
             Argument::Stuck => {
                 page.paragraph("There is no move, and a player who cannot move loses. Its value is mex {} = 0.")
             }
-            Argument::NimSum(sum) => self.by_nim_sum(&mut page, sum),
-            Argument::Outcomes(obstacle, options) => self.by_outcomes(&mut page, obstacle, options),
+            Argument::NimSum(sum) => self.by_nim_sum(page, sum),
+            Argument::Outcomes(obstacle, options) => self.by_outcomes(page, obstacle, options),
         }
-        page.lines.join("\n")
     }
 }
 

@@ -52,7 +52,7 @@ impl Explanation {
 
     fn derivation(&self, page: &mut Page, Derivation { part, value, support, mex }: &Derivation) {
         let style = page.style;
-        page.lines.push(format!("  {}", style.paint(Ink::Strong, clip(part, style.width.saturating_sub(2)))));
+        page.line(format!("  {}", style.paint(Ink::Strong, clip(part, style.width.saturating_sub(2)))));
         let heap = format!("so it plays like a Nim heap of {value}.");
         let grounds = format!("Rests on: {}.", rests_on(support, part));
         let Some(Mex { options, reached, least_missing }) = mex else {

@@ -8,28 +8,28 @@ mod svg;
 
 mod terminal;
 
-use serde_json::{Value as Json, json};
-
-use crate::report::{Render, Style};
+use super::json::{Object, array, object, texts};
+use super::page::Page;
+use crate::report::Render;
 use crate::session::commands::export::{Export, Format};
 use crate::session::commands::plot::{Measure, Plot, Point};
 use crate::value::Outcome;
 use scale::Scale;
 
 impl Render for Plot {
-    fn json(&self) -> Json {
-        let range = |scale: Scale| json!([scale.low, scale.high]);
-        json!({
+    fn json(&self) -> Object<'_> {
+        let ranges = (0..self.variables.len()).map(|axis| self.axis(axis));
+        object! {
             "kind": "plot",
-            "variables": self.variables,
-            "ranges": (0..self.variables.len()).map(|axis| range(self.axis(axis))).collect::<Json>(),
+            "variables": texts(&self.variables),
+            "ranges": array(ranges.map(|range| [range.low, range.high].into())),
             "of": self.measure_name(),
             "points": self.points.len(),
-        })
+        }
     }
 
-    fn text(&self, style: Style) -> String {
-        if self.variables.len() == 1 { terminal::scatter(self, style) } else { terminal::heat_map(self, style) }
+    fn text(&self, page: &mut Page) {
+        if self.variables.len() == 1 { terminal::scatter(self, page) } else { terminal::heat_map(self, page) }
     }
 }
 

@@ -3,7 +3,8 @@
 use super::heat::{HeatMap, Shade};
 use super::scale::Blocks;
 use crate::render::ink::Ink;
-use crate::render::layout::{Align, clip, fill, pad, width, wrap};
+use crate::render::layout::{Align, clip, fill, pad, widest};
+use crate::render::page::Page;
 use crate::report::Style;
 use crate::session::commands::plot::Plot;
 use crate::value::Outcome;
@@ -14,7 +15,8 @@ const HEAT_ROWS: usize = 42;
 /// The bit of a Braille character for each dot, by column and then from the bottom up.
 const DOTS: [[u32; 4]; 2] = [[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]];
 
-pub fn scatter(plot: &Plot, style: Style) -> String {
+pub fn scatter(plot: &Plot, page: &mut Page) {
+    let style = page.style;
     let (across, rows) = (plot.axis(0), Blocks::new(plot.heights(), SCATTER_ROWS));
     let labels: Vec<String> = (0..rows.count).map(|row| plot.height_name(rows.block(row).low)).collect();
     let room = room_beside(&labels, style);
@@ -39,12 +41,12 @@ pub fn scatter(plot: &Plot, style: Style) -> String {
     let lines = cells.iter().map(|row| row.iter().map(character).collect()).collect();
     let ticks = across.ticks(columns / (across.digits() + 3));
     let ticks: Vec<_> = ticks.into_iter().map(|tick| (across.stretch(tick, columns), tick)).collect();
-    let mut lines = framed(plot, plot.measure_name(), &labels, lines, columns, &ticks, style);
-    lines.extend(plot.left_out().map(|note| wrap("", &note, style.width)));
-    lines.join("\n")
+    framed(page, plot, plot.measure_name(), &labels, lines, columns, &ticks);
+    plot.left_out().iter().for_each(|note| page.say(note));
 }
 
-pub fn heat_map(plot: &Plot, style: Style) -> String {
+pub fn heat_map(plot: &Plot, page: &mut Page) {
+    let style = page.style;
     let room = room_beside(&[" ".repeat(plot.axis(1).digits())], style);
     // A character is about twice as high as it is wide, so a square cell takes two.
     let map = HeatMap::new(plot, [room, HEAT_ROWS], if style.colour { 6 } else { 3 });
@@ -77,37 +79,33 @@ pub fn heat_map(plot: &Plot, style: Style) -> String {
     let columns = across.count * cell_width;
     let ticks = across.scale.ticks(columns / (across.scale.digits() + 3));
     let ticks: Vec<_> = ticks.into_iter().map(|tick| (across.index(tick) * cell_width, tick)).collect();
-    let mut lines =
-        framed(plot, &plot.variables[1], &labels, (0..up.count).map(line).collect(), columns, &ticks, style);
+    framed(page, plot, &plot.variables[1], &labels, (0..up.count).map(line).collect(), columns, &ticks);
     let legend = map.legend(plot).into_iter().map(|(shade, meaning)| format!("{} {meaning} ", cell(shade, 2)));
-    lines.extend(fill("", legend, style.width).lines().map(|line| line.trim_end().to_owned()));
-    lines.extend(map.footnote(plot).map(|note| wrap("", &note, style.width)));
-    lines.join("\n")
-}
-
-fn margin(labels: &[String]) -> usize {
-    labels.iter().map(|label| width(label)).max().unwrap_or(0)
+    fill("", legend, style.width).lines().for_each(|line| page.line(line.trim_end()));
+    map.footnote(plot).iter().for_each(|note| page.say(note));
 }
 
 fn room_beside(labels: &[String], style: Style) -> usize {
-    style.width.min(160).saturating_sub(margin(labels) + 3).max(8)
+    style.width.min(160).saturating_sub(widest(labels) + 3).max(8)
 }
 
 /// Puts the title and the axes round `rows`, which run from the bottom up.
 fn framed(
+    page: &mut Page,
     plot: &Plot,
     upright: &str,
     labels: &[String],
     rows: Vec<String>,
     columns: usize,
     ticks: &[(usize, i64)],
-    style: Style,
-) -> Vec<String> {
-    let (margin, faint) = (margin(labels), |text: String| style.paint(Ink::Faint, text));
-    let mut lines = vec![style.paint(Ink::Strong, clip(&plot.title, style.width)), faint(clip(upright, style.width))];
+) {
+    let style = page.style;
+    let (margin, faint) = (widest(labels), |text: String| style.paint(Ink::Faint, text));
+    page.line(style.paint(Ink::Strong, clip(&plot.title, style.width)));
+    page.line(faint(clip(upright, style.width)));
     for (label, row) in labels.iter().zip(rows).rev() {
         let axis = format!("{} {}", pad(label, margin, Align::Right), if label.is_empty() { '│' } else { '┤' });
-        lines.push(faint(axis) + row.trim_end());
+        page.line(faint(axis) + row.trim_end());
     }
     let (mut axis, mut numbers) = (vec!['─'; columns], String::new());
     for &(column, tick) in ticks {
@@ -118,9 +116,8 @@ fn framed(
             numbers = format!("{numbers:start$}{text}");
         }
     }
-    lines.push(faint(format!("{:margin$} └{}", "", String::from_iter(axis))));
-    lines.push(faint(numbers));
+    page.line(faint(format!("{:margin$} └{}", "", String::from_iter(axis))));
+    page.line(faint(numbers));
     let name = pad(&clip(&plot.variables[0], columns.max(8)), columns, Align::Centre);
-    lines.push(faint(format!("{:margin$}  {}", "", name.trim_end())));
-    lines
+    page.line(faint(format!("{:margin$}  {}", "", name.trim_end())));
 }

@@ -2,42 +2,38 @@
 
 mod export;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-use serde_json::{Value as Json, json};
-
 use super::ink::Ink;
-use super::json;
-use super::layout::{Align, clip, columns, pad, width, wrap};
+use super::json::{self, Object, array, object, texts};
+use super::layout::{Align, clip, pad, widest, width};
+use super::page::Page;
+use super::values::unquoted;
 use crate::report::{Render, Style};
 use crate::session::commands::table::{Entry, Table};
 use crate::value::{Outcome, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// Anything wider is easier to read in rows.
 const WIDEST_CELL: usize = 20;
 
 impl Render for Table {
-    fn json(&self) -> Json {
-        let row =
-            |index: usize| self.row(index).map(|cell| cell.map_or(Json::Null, |value| json::value(&value))).collect();
-        let rows: Vec<Json> = (0..self.entries.len()).map(row).collect();
-        let mut object = json!({"kind": "table", "columns": self.headings()});
-        object["rows"] = Json::Array(rows);
-        object
+    fn json(&self) -> Object<'_> {
+        let row = |index: usize| array(self.row(index).map(|cell| cell.map_or(().into(), json::value)));
+        object! {"kind": "table", "columns": texts(self.headings()), "rows": array((0..self.entries.len()).map(row))}
     }
 
-    fn text(&self, style: Style) -> String {
-        if self.entries.is_empty() {
-            return "The family is empty.".to_owned();
-        }
-        let is_narrow = |value: &Value| width(&cell_text(value, WIDEST_CELL + 2)) <= WIDEST_CELL.min(style.width / 3);
+    fn text(&self, page: &mut Page) {
+        let room = WIDEST_CELL.min(page.style.width / 3);
         let values = self.entries.iter().filter_map(Entry::value);
-        if !self.keys.iter().chain(values).all(is_narrow) {
-            self.rows_text(style)
-        } else if self.variables.len() == 1 {
-            self.strip_text(style)
+        let is_narrow = self.keys.iter().chain(values).all(|value| width(&cell_text(value, WIDEST_CELL + 2)) <= room);
+        if self.entries.is_empty() {
+            page.line("The family is empty.");
+        } else if is_narrow && self.variables.len() == 1 {
+            self.as_strip(page);
+        } else if is_narrow && let Some(grid) = self.grid() {
+            self.as_grid(page, &grid);
         } else {
-            self.grid().map_or_else(|| self.rows_text(style), |grid| self.grid_text(&grid, style))
+            self.as_rows(page);
         }
     }
 }
@@ -57,7 +53,7 @@ impl Grid<'_> {
 fn cell_text(value: &Value, room: usize) -> String {
     match value {
         Value::Int(number) => number.to_string(),
-        Value::Str(letters) if !letters.is_empty() => clip(value.to_text(), room),
+        Value::Str(letters) if !letters.is_empty() => clip(unquoted(value), room),
         _ => clip(value, room),
     }
 }
@@ -134,43 +130,42 @@ impl Table {
         Some(Grid { axes, cells })
     }
 
-    fn strip_text(&self, style: Style) -> String {
-        let heads: Vec<String> =
-            self.shown_headings().iter().map(|head| style.paint(Ink::Faint, clip(head, style.width / 3))).collect();
-        let texts = |index: usize| {
-            let cells = self.row(index).take(heads.len());
-            let mut cells = cells.map(|cell| cell.map_or("-".to_owned(), |value| cell_text(&value, WIDEST_CELL)));
-            let outcome = self.entries[index].outcome();
-            let key = style.paint(Ink::Faint, cells.next().unwrap_or_default()) + " ";
-            let result = marked(&cells.next().unwrap_or_default(), outcome, style);
-            let ink = if outcome == Some(Outcome::P) { Ink::Losing } else { Ink::Plain };
-            [key, result].into_iter().chain(cells.map(|sg| style.paint(ink, sg) + " ")).collect()
+    fn as_strip(&self, page: &mut Page) {
+        let (style, headings) = (page.style, self.shown_headings());
+        let head = |row: usize| style.paint(Ink::Faint, clip(headings[row], style.width / 3));
+        let cell = |row: usize, index: usize| {
+            let text = self.row(index).nth(row).flatten().map_or("-".to_owned(), |it| cell_text(&it, WIDEST_CELL));
+            match (row, self.entries[index].outcome()) {
+                (0, _) => style.paint(Ink::Faint, text) + " ",
+                (1, outcome) => marked(&text, outcome, style),
+                (_, Some(Outcome::P)) => style.paint(Ink::Losing, text) + " ",
+                _ => text + " ",
+            }
         };
-        even_bands(&heads, self.entries.len(), texts, style)
+        bands(page, [headings.len(), self.entries.len()], Align::Left, head, cell);
     }
 
-    fn grid_text(&self, grid: &Grid, style: Style) -> String {
+    fn as_grid(&self, page: &mut Page, grid: &Grid) {
+        let style = page.style;
         let faint = |value: &Value| style.paint(Ink::Faint, cell_text(value, WIDEST_CELL));
         let corner = clip(format!("{} \\ {}", self.variables[0], self.variables[1]), style.width / 2);
-        let head_width = grid.axes[0].iter().map(|value| width(&faint(value))).fold(width(&corner), usize::max);
-        let heads = [style.paint(Ink::Faint, corner)].into_iter().chain(grid.axes[0].iter().map(|value| faint(value)));
-        let heads: Vec<String> = heads.map(|head| pad(&head, head_width, Align::Right)).collect();
-        let texts = |column: usize| {
-            let text = |entry: &Entry| marked(&cell_text(&entry.summary(), WIDEST_CELL), entry.outcome(), style);
-            let cells = (0..grid.axes[0].len()).map(|row| grid.cell(row, column).map(text).unwrap_or_default());
-            [faint(grid.axes[1][column]) + " "].into_iter().chain(cells).collect()
+        let head = |row: usize| if row == 0 { style.paint(Ink::Faint, &corner) } else { faint(grid.axes[0][row - 1]) };
+        let text = |entry: &Entry| marked(&cell_text(&entry.summary(), WIDEST_CELL), entry.outcome(), style);
+        let cell = |row: usize, column: usize| match row {
+            0 => faint(grid.axes[1][column]) + " ",
+            _ => grid.cell(row - 1, column).map(text).unwrap_or_default(),
         };
-        let text = even_bands(&heads, grid.axes[1].len(), texts, style);
+        bands(page, [grid.axes[0].len() + 1, grid.axes[1].len()], Align::Right, head, cell);
         let lacks_sg = self.entries.iter().any(|entry| matches!(entry, Entry::Position(_, None)));
-        let legend = match (self.has_sg(), lacks_sg) {
-            (false, _) => return text,
-            (true, false) => "SG values, with the P-positions in brackets.",
-            (true, true) => "SG values, or outcomes where there is none, with the P-positions in brackets.",
-        };
-        format!("{text}\n{}", style.paint(Ink::Faint, wrap("", legend, style.width)))
+        match (self.has_sg(), lacks_sg) {
+            (false, _) => {}
+            (true, false) => page.aside("SG values, with the P-positions in brackets."),
+            (true, true) => page.aside("SG values, or outcomes where there is none, with the P-positions in brackets."),
+        }
     }
 
-    fn rows_text(&self, style: Style) -> String {
+    fn as_rows(&self, page: &mut Page) {
+        let style = page.style;
         let headings = self.shown_headings();
         let cells = |index: usize| self.row(index).take(headings.len());
         let mut widths: Vec<usize> = headings.iter().map(|heading| width(heading)).collect();
@@ -190,9 +185,8 @@ impl Table {
             };
             cells(index).map(text).collect()
         };
-        let heading = headings.iter().map(|heading| style.paint(Ink::Faint, clip(heading, room))).collect();
-        let rows: Vec<Vec<String>> = [heading].into_iter().chain((0..self.entries.len()).map(line)).collect();
-        columns(&rows, &self.aligns()).join("\n")
+        let heading: Vec<_> = headings.iter().map(|heading| style.paint(Ink::Faint, clip(heading, room))).collect();
+        page.rows("", [heading].into_iter().chain((0..self.entries.len()).map(line)), &self.aligns());
     }
 
     /// Numbers go to the right.
@@ -207,20 +201,25 @@ impl Table {
 }
 
 /// Bands of equally wide columns, and as many in each as makes a pattern easy to see.
-fn even_bands(heads: &[String], count: usize, column: impl Fn(usize) -> Vec<String>, style: Style) -> String {
-    let cell = (0..count).flat_map(&column).map(|text| width(&text)).max().unwrap_or(0).max(3);
-    let head = heads.iter().map(|head| width(head)).max().unwrap_or(0);
-    let fitting = (style.width.saturating_sub(head + 1) / cell).max(1);
-    let each = if count <= fitting || fitting < 5 { fitting } else { fitting - fitting % 5 };
-    let mut text = String::new();
-    for start in (0..count).step_by(each) {
-        let mut lines: Vec<String> = heads.iter().map(|text| pad(text, head + 1, Align::Left)).collect();
-        for index in start..count.min(start + each) {
-            lines.iter_mut().zip(column(index)).for_each(|(line, text)| *line += &pad(&text, cell, Align::Right));
+fn bands(
+    page: &mut Page,
+    [rows, columns]: [usize; 2],
+    head_align: Align,
+    head: impl Fn(usize) -> String,
+    cell: impl Fn(usize, usize) -> String,
+) {
+    let cell_width = widest((0..rows * columns).map(|at| cell(at / columns, at % columns))).max(3);
+    let head_width = widest((0..rows).map(&head));
+    let fitting = (page.style.width.saturating_sub(head_width + 1) / cell_width).max(1);
+    let each = if columns <= fitting || fitting < 5 { fitting } else { fitting - fitting % 5 };
+    for start in (0..columns).step_by(each) {
+        if start > 0 {
+            page.line("");
         }
-        lines.iter().for_each(|line| text.extend([line.trim_end(), "\n"]));
-        text.push('\n');
+        for row in 0..rows {
+            let mut line = pad(&head(row), head_width, head_align) + " ";
+            line.extend((start..columns).take(each).map(|column| pad(&cell(row, column), cell_width, Align::Right)));
+            page.line(line.trim_end());
+        }
     }
-    text.truncate(text.trim_end().len());
-    text
 }

@@ -1,24 +1,25 @@
 //! `to "file"`.
 
+use std::io;
 use std::path::Path;
 
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Command;
 use crate::report::Render;
 use crate::session::Context;
+use crate::session::context::output_error;
 use crate::source::Span;
 
 /// Data that can be saved. Like `Render`, it is implemented in `render`.
 pub trait Export: Render + Sized + 'static {
+    /// The first is the one for a pipe.
     const FORMATS: &[Format<Self>];
 }
 
-type Writer<T> = fn(&T, &Budget) -> Result<String>;
-
 pub struct Format<T> {
     pub ending: &'static str,
-    pub write: Writer<T>,
+    pub write: fn(&T, &Budget) -> Result<String>,
 }
 
 pub struct Saved<T> {
@@ -27,9 +28,9 @@ pub struct Saved<T> {
 }
 
 /// Where a result goes. It is settled before the work starts, so that a wrong name costs nothing.
-pub enum Destination<T> {
+pub enum Destination<T: 'static> {
     Screen,
-    File { path: String, span: Span, write: Writer<T> },
+    File { path: String, span: Span, format: &'static Format<T> },
 }
 
 impl<T: Export> Destination<T> {
@@ -37,8 +38,9 @@ impl<T: Export> Destination<T> {
         let Some(file) = &command.file else { return Ok(Destination::Screen) };
         let path = context.eval(file)?.to_text();
         let ending = Path::new(&path).extension().unwrap_or_default();
-        match T::FORMATS.iter().find(|format| ending.eq_ignore_ascii_case(format.ending)) {
-            Some(format) => Ok(Destination::File { path, span: file.span, write: format.write }),
+        let named = T::FORMATS.iter().find(|format| ending.eq_ignore_ascii_case(format.ending));
+        match named.or(T::FORMATS.first().filter(|_| is_device(&path))) {
+            Some(format) => Ok(Destination::File { path, span: file.span, format }),
             None => {
                 let endings: Vec<String> = T::FORMATS.iter().map(|format| format!("`.{}`", format.ending)).collect();
                 Err(Error::new(format!("the ending of {path:?} names no format that this statement writes"))
@@ -49,12 +51,24 @@ impl<T: Export> Destination<T> {
     }
 
     pub fn deliver(self, context: &mut Context, data: T) -> Result<()> {
-        let Destination::File { path, span, write } = self else { return context.emit(data) };
-        let contents = write(&data, context.budget())?;
+        let Destination::File { path, span, format } = self else { return context.emit(data) };
+        let contents = (format.write)(&data, context.budget())?;
         context.budget().check()?;
-        match context.host.write_file(Path::new(&path), contents.as_bytes()) {
-            Ok(()) => context.emit(Saved { data, path }),
-            Err(error) => Err(Error::new(format!("{path:?} could not be written: {error}")).at(span)),
+        context.host.write_file(Path::new(&path), contents.as_bytes()).map_err(|cause| match cause.kind() {
+            io::ErrorKind::BrokenPipe if is_device(&path) => output_error(cause),
+            _ => Error::new(format!("{path:?} could not be written: {cause}")).at(span),
+        })?;
+        if format.ending == "tex" && !contents.is_ascii() {
+            let note = Error::of_kind(ErrorKind::Note, format!("{path:?} has characters outside ASCII")).at(span);
+            context
+                .remark(note.with_hint("beyond accented letters, use xelatex or lualatex, and a font that has them"));
         }
+        // Whoever reads a pipe wants the file alone.
+        if is_device(&path) { Ok(()) } else { context.emit(Saved { data, path }) }
     }
+}
+
+/// Such as `/dev/stdout`, whose name cannot tell a format.
+fn is_device(path: &str) -> bool {
+    path.starts_with("/dev/") && Path::new(path).extension().is_none()
 }

@@ -43,6 +43,29 @@ fn strings_stay_text_in_a_picture() {
     roxmltree::Document::parse(&written("plot n < 2 for n in 0..3", "p.svg")).unwrap();
 }
 
+/// Graphviz reads `\\` as a backslash, and a backslash before anything else as an order.
+#[test]
+fn no_backslash_of_the_user_starts_an_escape_in_dot() {
+    let game = r#"game G(s: str) { move go(t in ["a\\l\\N\\"]) if s == "\\r" -> G(t); show s }; diagram G("\\r")"#;
+    let dot = written(game, "d.dot");
+    assert!(dot.contains(r#"[label="a\\l\\N\\\nP · sg 0""#), "{dot}");
+    let rest = dot.replace(r"\\", "").replace("\\\"", "").replace(r"\nP ·", "").replace(r"\nN ·", "");
+    assert!(!rest.contains('\\'), "{dot}");
+}
+
+#[test]
+fn a_latex_table_says_what_its_characters_need() {
+    for (table, is_unicode) in
+        [("table 石 for 石 in 0..1", true), ("table \"α\" for n in 0..1", true), ("table Nim(0..1)", false)]
+    {
+        let mut driver = Driver::new(fast());
+        driver.output(&format!("{table} to \"t.tex\""));
+        let tex = String::from_utf8(driver.host.files.pop_first().unwrap().1).unwrap();
+        assert_eq!(tex.starts_with('%') && tex.contains("xelatex"), is_unicode, "{tex}");
+        assert_eq!(driver.host.remarks.iter().any(|note| note.to_string().contains("xelatex")), is_unicode);
+    }
+}
+
 #[test]
 fn a_diagram_has_every_node_and_arrow_and_no_overlap() {
     let mut random = fastrand::Rng::with_seed(6);
