@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::report::Report;
 
 /// The surroundings of a [`Session`](crate::Session). Only [`Host::report`] is required: by default there are no files
@@ -43,5 +43,14 @@ pub trait Host {
     /// Asks the player of `play` for a line. `None` at the end of the input.
     fn ask(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         Ok(None)
+    }
+}
+
+/// The error for a result that the host could not write.
+pub(crate) fn output_error(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::of_kind(ErrorKind::OutputClosed, "the output was closed"),
+        io::ErrorKind::FileTooLarge => Error::limit(error.to_string()),
+        _ => Error::new(format!("the output could not be written: {error}")),
     }
 }

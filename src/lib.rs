@@ -30,6 +30,8 @@ mod check;
 
 mod cli;
 
+mod console;
+
 mod error;
 
 mod eval;

@@ -30,7 +30,7 @@ impl Span {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     /// What diagnostics call it: a path, `-e` or `repl`.
     pub name: String,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
 const USAGE: &str = "grundy [OPTIONS] [FILE] [-e CODE]...\n       grundy <COMMAND>";
 
@@ -51,16 +51,6 @@ pub struct Arguments {
     #[arg(long)]
     pub stats: bool,
 
-    #[command(flatten)]
-    pub shared: Shared,
-
-    #[command(subcommand)]
-    pub command: Option<Command>,
-}
-
-/// The options that `check` takes too.
-#[derive(Debug, Args)]
-pub struct Shared {
     /// Write one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -72,6 +62,9 @@ pub struct Shared {
     /// Give up past this much memory, such as 512M or 4G [default: half the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub max_memory: Option<usize>,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
 }
 
 #[derive(Debug, Subcommand)]

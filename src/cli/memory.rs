@@ -5,9 +5,9 @@ use std::{io, panic, process};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::output::{Output, describe, to_stderr};
-use super::status;
 use crate::allocator;
+use crate::console::output::{Output, to_stderr};
+use crate::console::status;
 use crate::error::Error;
 use crate::session::STACK_NEEDED;
 
@@ -64,11 +64,11 @@ pub fn share_one_heap() {
 }
 
 /// Where the system's limit comes before ours, Rust would abort. This has the process end as at any other limit.
-pub fn end_when_refused(output: &Output, json: bool) {
+pub fn end_when_refused(output: &Output) {
     let error = Error::limit("the system has no more memory for this process, so the answer is unknown");
     let error = error.with_hint("see `ulimit -v` and `ulimit -d`");
     // Worded now, while there is memory for it.
-    let (output, message, is_ending) = (output.clone(), describe(&error, json), AtomicBool::new(false));
+    let (output, message, is_ending) = (output.clone(), output.describe(&error), AtomicBool::new(false));
     allocator::on_refusal(move || {
         if !is_ending.swap(true, Relaxed) {
             output.try_flush();

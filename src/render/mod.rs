@@ -1,7 +1,5 @@
 //! Results as text, JSON and files. Each statement has a module that implements `Render` for its data.
 
-pub(crate) mod diagnostic;
-
 mod diagram;
 
 pub(crate) mod escape;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::commands::COMMANDS;
-use super::helper::highlighted;
+use crate::console::helper::highlighted;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::render::ink::Ink;
@@ -45,22 +45,22 @@ impl Topic {
 
     fn run_example(&self, style: Style) -> Result<String> {
         let input = io::Cursor::new(self.marked('<'));
-        let mut stage = Stage { style, shown: String::new(), input, file: self.marked('|') };
+        let mut host = ExampleHost { style, shown: String::new(), input, file: self.marked('|') };
         let options = Options { timeout: Some(Duration::from_secs(10)), ..Options::default() };
-        Session::new(options).run(Script::typed("example", self.marked('>')), &mut stage)?;
-        Ok(stage.shown)
+        Session::new(options).run(Script::typed("example", self.marked('>')), &mut host)?;
+        Ok(host.shown)
     }
 }
 
 /// Where an example runs, apart from the user's session and files.
-struct Stage {
+struct ExampleHost {
     style: Style,
     shown: String,
     input: io::Cursor<String>,
     file: String,
 }
 
-impl Host for Stage {
+impl Host for ExampleHost {
     fn report(&mut self, report: Report) -> io::Result<()> {
         self.shown += &report.text(self.style).to_string();
         self.shown.push('\n');

@@ -1,13 +1,13 @@
 //! What a session has defined, for `:games` and `:help NAME`.
 
-use super::helper::highlighted;
 use crate::check::Item;
+use crate::console::helper::highlighted;
 use crate::ir::Game;
 use crate::render::ink::Ink;
 use crate::render::layout::{Align, clip, counted, joined, pad, printable, width, wrap};
 use crate::report::Style;
-use crate::session::Session;
-use crate::source::Span;
+use crate::session::{Script, Session};
+use crate::source::{SourceId, Span};
 use crate::syntax;
 use crate::syntax::ast::{PatternKind, Statement, StatementKind};
 
@@ -86,7 +86,12 @@ pub fn definition(session: &Session, name: &str, style: Style) -> Option<String>
     Some(highlighted(&shown.join("\n"), style))
 }
 
-pub fn defined_name(statement: &Statement) -> Option<&str> {
+pub fn defined_names(script: &Script) -> Vec<String> {
+    let statements = syntax::parse(&script.source.text, SourceId::default()).unwrap_or_default();
+    statements.iter().filter_map(defined_name).map(str::to_owned).collect()
+}
+
+fn defined_name(statement: &Statement) -> Option<&str> {
     match &statement.kind {
         StatementKind::Game(game) => Some(&game.name.text),
         StatementKind::Graph(graph) => Some(&graph.name.text),

@@ -2,71 +2,70 @@
 #![allow(clippy::disallowed_methods)]
 
 mod commands;
-pub mod editor;
 mod help;
-mod helper;
 mod listing;
 mod pipe;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::cli::console::Console;
+use crate::console::helper::Helper;
+use crate::console::{Console, files};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::render::layout::wrap;
-use crate::session::{Script, Session};
-use crate::syntax::tokens::{Kind, tokens};
+use crate::session::{Options, Script, Session};
+use crate::syntax::tokens::{Kind, RESERVED, tokens};
 use crate::text::input_error;
-use commands::Command;
 
-/// What was typed, up to the end of a statement.
-struct Entry {
-    text: String,
-    /// What diagnostics call it, and the lines that came before it there.
-    origin: (&'static str, usize),
-}
-
-pub struct Repl<'a> {
+struct Repl<'a> {
     session: &'a mut Session,
     console: &'a mut Console,
-    new_session: &'a dyn Fn(&Console) -> Session,
+    /// For the session that `:reset` starts.
+    options: &'a Options,
     /// The file that `:reload` reads.
     file: Option<PathBuf>,
     /// The names that it defined when it last ran.
     file_defines: Vec<String>,
 }
 
-impl<'a> Repl<'a> {
-    pub fn new(
-        session: &'a mut Session,
-        console: &'a mut Console,
-        new_session: &'a dyn Fn(&Console) -> Session,
-        file: Option<PathBuf>,
-    ) -> Repl<'a> {
-        let mut repl = Repl { session, console, new_session, file, file_defines: Vec::new() };
-        repl.file_defines = repl.names_in_file();
-        repl
-    }
+/// Runs until the input ends. A person has seen each error, and gets status 0; a script gets that of its first error,
+/// counting from the `status` of what ran before.
+pub fn run(session: &mut Session, console: &mut Console, options: &Options, file: Option<PathBuf>, status: u8) -> u8 {
+    let script = file.as_deref().filter(|path| path.is_file()).and_then(|path| files::read_script(path).ok());
+    let file_defines = script.as_ref().map(listing::defined_names).unwrap_or_default();
+    Repl { session, console, options, file, file_defines }.run(status)
+}
 
-    /// Runs until the input ends. A person has seen each error, and gets status 0; a script gets that of its first
-    /// error, counting from the `status` of what ran before.
-    pub fn run(mut self, mut status: u8) -> u8 {
+/// The commands, and then every name in order.
+fn completions(session: &Session) -> Vec<String> {
+    let defined = session.environment.user_names().chain(session.environment.prelude_names());
+    let mut names: BTreeSet<&str> = defined.map(|(name, _)| name).collect();
+    for word in help::names().chain(RESERVED) {
+        names.insert(word);
+    }
+    commands::COMMANDS.map(|command| command.0).into_iter().chain(names).map(str::to_owned).collect()
+}
+
+impl Repl<'_> {
+    fn run(mut self, mut status: u8) -> u8 {
         if let Some(editor) = &mut self.console.editor {
             editor.load_history();
             self.greet(status);
         }
         while !self.console.is_unread {
-            self.console.watchdog.rest();
+            self.console.watchdog.pause();
             let entry = self.next_entry();
             self.console.watchdog.restart();
             let ran = match entry {
                 Ok(None) => break,
-                Ok(Some(entry)) => match Command::parse(&entry.text, self.session) {
-                    Some(Ok(Command::Quit)) => break,
-                    Some(command) => command.and_then(|command| self.obey(command)),
-                    None => self.evaluate(entry),
+                Ok(Some(entry)) => match commands::parse(&entry.source.text, self.session) {
+                    Some(Ok((":quit", _))) => break,
+                    Some(command) => command.and_then(|(name, argument)| self.execute(name, argument)),
+                    None if tokens(&entry.source.text).all(|token| is_blank(token.kind)) => Ok(()),
+                    None => self.session.run(entry, self.console),
                 },
                 // A line that is not text can be passed over; a broken input or a Ctrl-C between entries cannot.
                 Err(error) if error.place().is_some() => Err(error),
@@ -92,9 +91,10 @@ impl<'a> Repl<'a> {
         self.console.output.lock().aside(&format!("{}\n", wrap("", &greeting, self.console.style.width)));
     }
 
-    fn next_entry(&mut self) -> Result<Option<Entry>> {
+    /// What was typed, up to the end of a statement.
+    fn next_entry(&mut self) -> Result<Option<Script>> {
         let Some(editor) = &mut self.console.editor else { return pipe::next_entry(self.console) };
-        let (text, remark) = match editor.read_entry(self.session, self.console.style) {
+        let (text, remark) = match editor.read_entry(Helper::new(completions(self.session), self.console.style)) {
             Ok(None) => return Ok(None),
             Ok(Some(text)) => {
                 let note = editor.remember(&text).err();
@@ -108,13 +108,34 @@ impl<'a> Repl<'a> {
         };
         self.console.measure();
         remark.into_iter().for_each(|remark| self.console.remark(remark));
-        Ok(Some(Entry { text, origin: ("repl", 0) }))
+        Ok(Some(Script::typed("repl", text)))
     }
+}
 
-    fn evaluate(&mut self, Entry { text, origin: (name, lines_before) }: Entry) -> Result<()> {
-        if tokens(&text).all(|token| matches!(token.kind, Kind::Comment | Kind::LineBreak)) {
-            return Ok(());
-        }
-        self.session.run(Script { lines_before, ..Script::typed(name, text) }, self.console)
+fn is_blank(token: Kind) -> bool {
+    matches!(token, Kind::Comment | Kind::LineBreak)
+}
+
+#[cfg(test)]
+mod tests {
+    use rustyline::Context;
+    use rustyline::completion::Completer;
+    use rustyline::history::DefaultHistory;
+
+    use super::*;
+
+    #[test]
+    fn tab_completes_names_commands_and_paths() {
+        let helper = Helper::new(completions(&Session::new(Options::default())), Default::default());
+        let complete = |line: &str| {
+            let (start, found) = helper.complete(line, line.len(), &Context::new(&DefaultHistory::new())).unwrap();
+            found.iter().map(|pair| format!("{}{}", &line[..start], pair.replacement)).collect::<Vec<_>>()
+        };
+        assert_eq!(complete("拈 + sg(Kay"), ["拈 + sg(Kayles"]);
+        assert_eq!(complete("popc"), ["popcount"]);
+        assert_eq!(complete(":re"), [":reload", ":reset"]);
+        assert_eq!(complete(":load Cargo.to"), [":load Cargo.toml"]);
+        assert_eq!(complete("import \"Cargo.to"), ["import \"Cargo.toml"]);
+        assert_eq!(complete("game G(n) {\n"), ["game G(n) {\n  "]);
     }
 }

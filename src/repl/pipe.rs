@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Entry;
-use crate::cli::console::Console;
+use super::is_blank;
+use crate::console::Console;
 use crate::error::Result;
-use crate::syntax::tokens::{CONTINUING, Kind, tokens};
+use crate::session::Script;
+use crate::syntax::tokens::{CONTINUING, tokens};
 use crate::syntax::{MAX_PROGRAM_BYTES, is_incomplete};
 use crate::text::{decode_file, input_error};
 
@@ -13,14 +14,14 @@ use crate::text::{decode_file, input_error};
 const LINES_PARSED_SINGLY: usize = 100;
 
 /// The lines up to the end of a statement, or `None` at the end of the input.
-pub fn next_entry(console: &mut Console) -> Result<Option<Entry>> {
-    let origin = ("stdin", console.input.lines_taken);
+pub fn next_entry(console: &mut Console) -> Result<Option<Script>> {
+    let lines_before = console.input.lines_taken;
     let (mut entry, mut open) = (String::new(), Vec::new());
     for count in 1.. {
         let Some(line) = console.input.line(&console.watchdog).map_err(input_error)? else { break };
         let line = decode_file("stdin", &line).map_err(|mut error| {
             if let Some(source) = error.0.source.as_mut().and_then(Arc::get_mut) {
-                source.lines_before = origin.1 + count - 1;
+                source.lines_before = lines_before + count - 1;
             }
             error
         })?;
@@ -45,12 +46,14 @@ pub fn next_entry(console: &mut Console) -> Result<Option<Entry>> {
             break;
         }
     }
-    Ok((!entry.is_empty()).then_some(Entry { text: entry, origin }))
+    let mut script = Script::typed("stdin", entry);
+    script.source.lines_before = lines_before;
+    Ok((!script.source.text.is_empty()).then_some(script))
 }
 
 /// Whether the lines that have arrived start with a word that continues the statement before them.
 fn carries_on(arrived: &[u8]) -> bool {
     let start = String::from_utf8_lossy(&arrived[..arrived.len().min(1000)]);
-    let first = tokens(&start).find(|token| !matches!(token.kind, Kind::Comment | Kind::LineBreak));
+    let first = tokens(&start).find(|token| !is_blank(token.kind));
     first.is_some_and(|token| CONTINUING.contains(&token.text))
 }

@@ -1,15 +1,14 @@
 //! What a running statement can reach.
 
-use std::io;
 use std::rc::Rc;
 
-use super::outside::{Outside, Replay};
+use super::effects::Replay;
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::eval::{Flow, Interpreter, World};
-use crate::host::Host;
+use crate::host::{Host, output_error};
 use crate::ir::{Clause, Command, Expr, Family, Program};
-use crate::report::Render;
+use crate::report::{Render, Report};
 use crate::solve::Solver;
 use crate::source::Sources;
 use crate::text::Words;
@@ -20,31 +19,26 @@ pub struct Context<'a> {
     pub host: &'a mut dyn Host,
     pub sources: &'a Sources,
     pub program: &'a Program,
-    pub world: Rc<World>,
+    pub world: &'a Rc<World>,
     pub words: &'a mut Words,
     /// The slots of the top-level statement.
     pub(super) frame: Vec<Value>,
     /// About how many iterations of folds and loops the interpreter has run.
     pub(super) iterations: u64,
-    replay: Replay,
+    pub(super) replay: Replay,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(
+        world: &'a Rc<World>,
         program: &'a Program,
         sources: &'a Sources,
         solver: &'a mut Solver,
         words: &'a mut Words,
         host: &'a mut dyn Host,
     ) -> Context<'a> {
-        let (world, (frame, iterations, replay)) = (solver.rules.world.clone(), Default::default());
+        let (frame, iterations, replay) = Default::default();
         Context { world, solver, host, sources, program, words, frame, iterations, replay }
-    }
-
-    #[inline]
-    pub(super) fn outside(&mut self) -> Outside<'_> {
-        let Context { solver, host, words, sources, replay, .. } = self;
-        Outside { solver, host: *host, words, sources, replay }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -56,17 +50,11 @@ impl<'a> Context<'a> {
     pub fn interpret<T>(&mut self, body: impl FnOnce(&mut Interpreter) -> Result<T>) -> Result<T> {
         let frame = std::mem::take(&mut self.frame);
         let slots = frame.len();
-        let mut outside = Outside {
-            solver: self.solver,
-            host: self.host,
-            words: self.words,
-            sources: self.sources,
-            replay: &mut self.replay,
-        };
-        let mut interpreter = Interpreter::new(&self.world, self.program, frame, Some(&mut outside));
+        let mut interpreter = Interpreter::new(self.world, self.program, frame, Some(self));
         let result = body(&mut interpreter);
-        self.iterations += interpreter.iterations;
+        let iterations = interpreter.iterations;
         self.frame = interpreter.into_stack();
+        self.iterations += iterations;
         self.frame.truncate(slots);
         result
     }
@@ -125,19 +113,16 @@ impl<'a> Context<'a> {
 
     /// Hands a result to the host.
     pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
-        self.outside().emit(data)
+        self.pass_on_notes();
+        self.host.report(Report::new(data)).map_err(output_error)
+    }
+
+    pub(super) fn pass_on_notes(&mut self) {
+        self.solver.take_notes().into_iter().for_each(|note| self.remark(note));
     }
 
     /// Hands a warning or a note to the host.
     pub fn remark(&mut self, remark: Error) {
         self.host.remark(remark.located(self.sources));
-    }
-}
-
-pub fn output_error(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Error::of_kind(ErrorKind::OutputClosed, "the output was closed"),
-        io::ErrorKind::FileTooLarge => Error::limit(error.to_string()),
-        _ => Error::new(format!("the output could not be written: {error}")),
     }
 }

@@ -15,10 +15,10 @@ impl Context<'_> {
     pub(super) fn run_loop(&mut self, kind: &StatementKind) -> Result<()> {
         let source = if let StatementKind::For(_, source, _) = kind { Some(self.eval(source)?) } else { None };
         let turns = source.as_ref().map_or(u64::MAX, Value::len);
-        let (mut turn, mut due) = (0, self.outside().patience().saturating_add(self.iterations));
+        let (mut turn, mut due) = (0, self.patience().saturating_add(self.iterations));
         while turn < turns {
             if self.iterations > due && turns - turn > turn / 4 {
-                (due, turn) = (u64::MAX, self.sweep(kind, source.as_ref(), turn..turns)?);
+                (due, turn) = (u64::MAX, self.run_compiled(kind, source.as_ref(), turn..turns)?);
                 continue;
             }
             let body = match (kind, &source) {
@@ -38,7 +38,12 @@ impl Context<'_> {
     }
 
     /// Gives the turn at which the interpreter is to go on, which is the end if the loop is over.
-    fn sweep(&mut self, kind: &StatementKind, source: Option<&Value>, turns: std::ops::Range<u64>) -> Result<u64> {
+    fn run_compiled(
+        &mut self,
+        kind: &StatementKind,
+        source: Option<&Value>,
+        turns: std::ops::Range<u64>,
+    ) -> Result<u64> {
         let (mut assigned, mut turn) = (Vec::new(), turns.start);
         kind.add_assigned(&mut assigned);
         let has_word = |one: &Assigned| {
@@ -49,14 +54,14 @@ impl Context<'_> {
             return Ok(turn);
         }
         let frame = self.frame.clone();
-        let Some(mut sweep) = self.outside().compile(LoopSource::Loop(kind, source, &assigned), &frame) else {
+        let Some(mut compiled) = self.compile(LoopSource::Loop(kind, source, &assigned), &frame) else {
             return Ok(turn);
         };
         while turn < turns.end {
             let end = turns.end.min(turn + self.world.tuning.loop_turns);
             let mut words = vec![turn as i64, end as i64 - 1];
             words.extend(assigned.iter().map(|one| self.word_of(one.name)));
-            let Some(results) = sweep.run(&mut self.outside(), &words)? else { break };
+            let Some(results) = compiled.run(self, &words)? else { break };
             assigned.iter().zip(&results[2..]).for_each(|(one, &word)| self.set_word(one, word));
             turn = if results[0] != 0 { turns.end } else { end };
         }

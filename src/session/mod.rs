@@ -1,17 +1,11 @@
 //! Runs scripts one after another, keeping their definitions and what has been solved.
 
 pub(crate) mod commands;
-
-pub(crate) mod context;
-
+mod context;
+mod effects;
 mod load;
-
 mod loops;
-
-mod outside;
-
 mod refresh;
-
 pub(crate) mod statements;
 
 use std::path::PathBuf;
@@ -20,22 +14,26 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub(crate) use context::Context;
+use context::Context;
 
 use crate::budget::Budget;
-use crate::check::{Checked, Environment, Mode};
+use crate::check::{self, Checked, Environment, Input, Mode};
 use crate::error::Result;
 use crate::eval::World;
 use crate::host::Host;
-use crate::report::Report;
 use crate::solve::{self, Solver};
 use crate::source::{Source, Sources};
+use crate::syntax;
 use crate::text::Words;
 use crate::tuning::Tuning;
 
 const PRELUDE: &str = include_str!("../prelude.game");
 /// Room for every stage to recurse over the deepest expression that the parser lets through.
 pub(crate) const STACK_NEEDED: usize = 24 << 20;
+
+fn with_stack<T>(body: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_NEEDED, 2 * STACK_NEEDED, body)
+}
 
 /// How a [`Session`] works. Start from the default and set what you need.
 #[derive(Clone, Debug)]
@@ -76,30 +74,22 @@ impl Default for Options {
 /// A text to run.
 #[derive(Clone, Debug)]
 pub struct Script {
-    pub(crate) name: String,
-    pub(crate) path: Option<PathBuf>,
-    pub(crate) text: String,
-    pub(crate) lines_before: usize,
-    /// Whether it may define a name that an earlier script has defined.
-    pub(crate) redefines: bool,
+    pub(crate) source: Source,
+    pub(crate) mode: Mode,
 }
 
 impl Script {
     /// The text of a file. Its imports and edge lists are relative to `path`.
     pub fn file(path: impl Into<PathBuf>, text: impl Into<String>) -> Script {
         let path = path.into();
-        Script {
-            name: path.display().to_string(),
-            path: Some(path),
-            text: text.into(),
-            lines_before: 0,
-            redefines: false,
-        }
+        let source = Source { name: path.display().to_string(), path: Some(path), text: text.into(), lines_before: 0 };
+        Script { source, mode: Mode::File }
     }
 
     /// Text as typed in the REPL, which may replace earlier definitions. Diagnostics call it `name`.
     pub fn typed(name: impl Into<String>, text: impl Into<String>) -> Script {
-        Script { name: name.into(), path: None, text: text.into(), lines_before: 0, redefines: true }
+        let source = Source { name: name.into(), path: None, text: text.into(), lines_before: 0 };
+        Script { source, mode: Mode::Interactive }
     }
 }
 
@@ -114,36 +104,24 @@ pub struct Session {
 
 impl Session {
     pub fn new(options: Options) -> Session {
-        struct NoHost;
-        impl Host for NoHost {
-            fn report(&mut self, _: Report) -> std::io::Result<()> {
-                Ok(())
-            }
-        }
+        let mut sources = Sources::default();
+        let prelude = sources.add(Script::typed("prelude", PRELUDE).source);
+        // The prelude has a budget of its own, so that no choice of limits can fail it.
+        let environment = with_stack(|| {
+            let input = Input { statements: syntax::parse(PRELUDE, prelude)?, ..Input::default() };
+            check::check(&Environment::default(), input, Mode::Prelude, &sources, &Budget::default())
+        });
+        let environment = environment.expect("the prelude is sound").environment;
 
-        let world = Rc::new(World::default());
-        let mut session = Session {
-            environment: Environment::default(),
-            sources: Sources::default(),
-            solver: Solver::new(world.clone(), solve::Mode::Plain),
-            words: Words::default(),
-            world,
-        };
-        let prelude = Script::typed("prelude", PRELUDE);
-        session.run_as(prelude, Mode::Prelude, &mut NoHost).expect("the prelude is sound, and its budget has no limit");
-
-        // The user's limits start here, so that no choice of them can fail the prelude.
-        let world = World::new(Budget::new(options.timeout, options.max_memory, options.interrupt), options.tuning);
-        world.globals.swap(&session.world.globals);
-        world.set_program(session.world.program());
-        session.world = Rc::new(world);
-        session.solver =
-            Solver::new(session.world.clone(), if options.plain { solve::Mode::Plain } else { solve::Mode::Fast });
-        session.solver.interprets = options.interpret;
+        let budget = Budget::new(options.timeout, options.max_memory, options.interrupt);
+        let world = Rc::new(World::new(budget, options.tuning));
+        world.set_program(environment.program().clone());
+        let mut solver = Solver::new(world.clone(), if options.plain { solve::Mode::Plain } else { solve::Mode::Fast });
+        solver.interprets = options.interpret;
         if options.stats {
-            session.solver.keep_stats();
+            solver.keep_stats();
         }
-        session
+        Session { environment, sources, world, words: Words::default(), solver }
     }
 
     /// Checks the script, then runs it. After an error the definitions and `let`s are as they were before.
@@ -154,36 +132,18 @@ impl Session {
 
     /// As `run`, but within the time limit of the run before.
     pub(crate) fn run_on(&mut self, script: Script, host: &mut dyn Host) -> Result<()> {
-        let mode = if script.redefines { Mode::Interactive } else { Mode::File };
-        self.run_as(script, mode, host)
+        let result = with_stack(|| self.load(script, host).and_then(|checked| self.execute(checked, host)));
+        result.map_err(|error| error.located(&self.sources))
     }
 
     /// Parses and type-checks the script, and neither runs it nor keeps its definitions.
     pub fn check(&mut self, script: Script, host: &mut dyn Host) -> Result<()> {
         self.world.budget.restart();
-        let mode = if script.redefines { Mode::Interactive } else { Mode::File };
-        self.guarded(|session| session.load(script, mode, host).map(drop))
+        with_stack(|| self.load(script, host)).map(drop).map_err(|error| error.located(&self.sources))
     }
 
-    fn run_as(&mut self, script: Script, mode: Mode, host: &mut dyn Host) -> Result<()> {
-        self.guarded(|session| {
-            let checked = session.load(script, mode, host)?;
-            session.execute(checked, host)
-        })
-    }
-
-    fn guarded(&mut self, body: impl FnOnce(&mut Session) -> Result<()>) -> Result<()> {
-        let result = stacker::maybe_grow(STACK_NEEDED, 2 * STACK_NEEDED, || body(self));
-        result.map_err(|error| error.located(&self.sources))
-    }
-
-    fn load(&mut self, script: Script, mode: Mode, host: &mut dyn Host) -> Result<Checked> {
-        let source = self.sources.add(Source {
-            name: script.name,
-            path: script.path,
-            text: script.text,
-            lines_before: script.lines_before,
-        });
+    fn load(&mut self, Script { source, mode }: Script, host: &mut dyn Host) -> Result<Checked> {
+        let source = self.sources.add(source);
         let mut checked = load::load(&self.environment, &mut self.sources, source, mode, host, &self.world.budget)?;
         checked.warnings.drain(..).for_each(|warning| host.remark(warning.located(&self.sources)));
         Ok(checked)
@@ -200,7 +160,7 @@ impl Session {
             refresh::refresh(&mut self.solver, &checked.environment, &old_program);
         }
 
-        let mut context = Context::new(&program, &self.sources, &mut self.solver, &mut self.words, host);
+        let mut context = Context::new(&self.world, &program, &self.sources, &mut self.solver, &mut self.words, host);
         let result = checked.statements.iter().try_for_each(|statement| {
             context.run_top_level(statement)?;
             // Until now, the rules have seen the value that this `let` had before.
@@ -209,7 +169,7 @@ impl Session {
             }
             Ok(())
         });
-        context.outside().pass_on_notes();
+        context.pass_on_notes();
         self.solver.take_stats().into_iter().for_each(|note| host.remark(note));
         match result {
             Ok(()) => self.environment = checked.environment,

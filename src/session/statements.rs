@@ -33,7 +33,7 @@ impl Context<'_> {
         self.frame.clear();
         self.frame.resize(top.frame, Value::Unset);
         self.statement(&top.statement)?;
-        self.outside().pass_on_notes();
+        self.pass_on_notes();
         Ok(())
     }
 
@@ -49,15 +49,15 @@ impl Context<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<Next> {
-        self.unplaced(&statement.kind).map_err(|error| error.at(statement.span))
+        self.execute(&statement.kind).map_err(|error| error.at(statement.span))
     }
 
-    fn unplaced(&mut self, statement: &StatementKind) -> Result<Next> {
+    fn execute(&mut self, statement: &StatementKind) -> Result<Next> {
         match statement {
             StatementKind::Bind(pattern, value) | StatementKind::Assign(pattern, value) => {
                 self.interpret(|run| run.assign(pattern, value))?
             }
-            StatementKind::Print(arguments) => self.print(arguments)?,
+            StatementKind::Print(arguments) => self.print_arguments(arguments)?,
             StatementKind::For(..) | StatementKind::While(..) => self.run_loop(statement)?,
             StatementKind::If(branches, otherwise) => {
                 for (condition, body) in branches {
@@ -80,14 +80,14 @@ impl Context<'_> {
         Ok(Next::Statement)
     }
 
-    fn print(&mut self, arguments: &[Expr]) -> Result<()> {
+    fn print_arguments(&mut self, arguments: &[Expr]) -> Result<()> {
         let mut values = SmallVec::<[Value; 4]>::new();
         for argument in arguments {
             let value = self.eval(argument)?;
             ensure_printable(&value, self.budget()).map_err(|error| error.at(argument.span))?;
             values.push(value);
         }
-        self.outside().print_line(&values)
+        self.print_line(&values)
     }
 
     fn show(&mut self, expr: &Expr) -> Result<()> {

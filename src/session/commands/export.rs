@@ -5,10 +5,10 @@ use std::path::Path;
 
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::output_error;
 use crate::ir::Command;
 use crate::report::Render;
 use crate::session::Context;
-use crate::session::context::output_error;
 use crate::source::Span;
 
 /// Data that can be saved. Like `Render`, it is implemented in `render`.

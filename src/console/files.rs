@@ -6,6 +6,7 @@ use std::iter;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::session::Script;
 use crate::text::decode_file;
 
 /// The largest program, import or edge list.
@@ -27,8 +28,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// The text of a program that the user named.
-pub fn read_program(path: &Path) -> Result<String> {
+/// A program that the user named.
+pub fn read_script(path: &Path) -> Result<Script> {
     let name = path.display().to_string();
     let bytes = read(path).map_err(|cause| {
         let message = format!("cannot read {name}: {cause}");
@@ -37,7 +38,7 @@ pub fn read_program(path: &Path) -> Result<String> {
         error.0.hint = hint_for_missing(&name).filter(|_| cause.kind() == io::ErrorKind::NotFound);
         error
     })?;
-    decode_file(&name, &bytes)
+    Ok(Script::file(path, decode_file(&name, &bytes)?))
 }
 
 fn hint_for_missing(name: &str) -> Option<String> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use super::output::{Output, describe, to_stderr};
+use super::output::{Output, to_stderr};
 use super::status;
 use crate::error::{Error, ErrorKind};
 
@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 const GRACE: Duration = Duration::from_millis(700);
 
 /// How long the last results and the message have to get out.
-const LAST_WORDS: Duration = Duration::from_millis(100);
+const FLUSH_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Watchdog {
@@ -23,16 +23,15 @@ pub struct Watchdog {
     pub timeout: Option<Duration>,
     deadline: Option<Instant>,
     output: Output,
-    json: bool,
     /// Set by whoever words the process's end first.
     ending: Arc<OnceLock<()>>,
 }
 
 impl Watchdog {
     /// A REPL outlives Ctrl-C and the time limit, which there hold for one input.
-    pub fn start(timeout: Option<Duration>, is_repl: bool, output: Output, json: bool) -> Watchdog {
+    pub fn start(timeout: Option<Duration>, is_repl: bool, output: Output) -> Watchdog {
         let mut watchdog =
-            Watchdog { interrupt: Arc::default(), timeout, deadline: None, output, json, ending: Arc::default() };
+            Watchdog { interrupt: Arc::default(), timeout, deadline: None, output, ending: Arc::default() };
         watchdog.restart();
         let handler = watchdog.clone();
         let mut unanswered_since = Instant::now();
@@ -65,14 +64,14 @@ impl Watchdog {
     }
 
     /// Forgets Ctrl-C and stops the clock, between two inputs.
-    pub fn rest(&mut self) {
+    pub fn pause(&mut self) {
         self.interrupt.store(false, Relaxed);
         self.deadline = None;
     }
 
     /// Forgets Ctrl-C and starts the clock again.
     pub fn restart(&mut self) {
-        self.rest();
+        self.pause();
         self.deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     }
 
@@ -82,10 +81,9 @@ impl Watchdog {
             return Err(io::ErrorKind::Interrupted.into());
         }
         if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            Err(io::ErrorKind::TimedOut.into())
-        } else {
-            Ok(())
+            return Err(io::ErrorKind::TimedOut.into());
         }
+        Ok(())
     }
 
     fn end(&self, error: Error) {
@@ -93,11 +91,11 @@ impl Watchdog {
             return;
         }
         // Either stream may be the one that is stuck, so each gets a thread.
-        let (output, message) = (self.output.clone(), describe(&error, self.json));
+        let (output, message) = (self.output.clone(), self.output.describe(&error));
         let _ = thread::Builder::new().spawn(move || output.lock().flush());
-        thread::sleep(LAST_WORDS / 2);
+        thread::sleep(FLUSH_TIME / 2);
         let _ = thread::Builder::new().spawn(move || to_stderr(&message));
-        thread::sleep(LAST_WORDS / 2);
+        thread::sleep(FLUSH_TIME / 2);
         process::exit(status(&error).into());
     }
 }

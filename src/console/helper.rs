@@ -8,29 +8,20 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
-use super::commands::COMMANDS;
-use super::help;
 use crate::render::ink::Ink;
 use crate::report::Style;
-use crate::session::Session;
 use crate::syntax::is_incomplete;
 use crate::syntax::tokens::{CLAUSES, Kind, RESERVED, VERBS, is_letter, tokens};
 
 pub struct Helper {
     style: Style,
-    /// Sorted.
+    /// What can be completed, in order. The REPL's commands start with a colon.
     names: Vec<String>,
-    files: FilenameCompleter,
 }
 
 impl Helper {
-    pub fn new(session: &Session, style: Style) -> Helper {
-        let defined = session.environment.user_names().chain(session.environment.prelude_names()).map(|(name, _)| name);
-        let mut names: Vec<_> =
-            help::names().chain(RESERVED).map(str::to_owned).chain(defined.map(str::to_owned)).collect();
-        names.sort();
-        names.dedup();
-        Helper { style, names, files: FilenameCompleter::new() }
+    pub fn new(names: Vec<String>, style: Style) -> Helper {
+        Helper { style, names }
     }
 }
 
@@ -48,33 +39,23 @@ impl Completer for Helper {
         let is_in_string =
             tokens(before).last().is_some_and(|token| token.kind == Kind::String && !token.is_closed_string());
         if is_in_string || before.starts_with(":l") && before.contains(' ') {
-            return self.files.complete_path(line, cursor);
+            return FilenameCompleter::new().complete_path(line, cursor);
         }
         let pair = |text: &str| Pair { display: text.to_owned(), replacement: text.to_owned() };
-        if before.starts_with(':') && !before.contains(' ') {
-            return Ok((
-                0,
-                COMMANDS.iter().map(|command| command.0).filter(|name| name.starts_with(before)).map(pair).collect(),
-            ));
-        }
         if before.rsplit('\n').next().is_some_and(|indentation| indentation.trim().is_empty()) {
             return Ok((cursor, vec![pair("  ")]));
         }
-        let start = before.trim_end_matches(is_letter).len();
-        Ok((
-            start,
-            self.names.iter().filter(|name| name.starts_with(&before[start..])).map(|name| pair(name)).collect(),
-        ))
+        let is_command = before.starts_with(':') && !before.contains(' ');
+        let start = if is_command { 0 } else { before.trim_end_matches(is_letter).len() };
+        let names = self.names.iter().filter(|name| name.starts_with(':') == is_command);
+        Ok((start, names.filter(|name| name.starts_with(&before[start..])).map(|name| pair(name)).collect()))
     }
 }
 
 impl Validator for Helper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(if wants_another_line(context.input()) {
-            ValidationResult::Incomplete
-        } else {
-            ValidationResult::Valid(None)
-        })
+        let is_incomplete = wants_another_line(context.input());
+        Ok(if is_incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
@@ -117,25 +98,7 @@ pub fn highlighted(code: &str, style: Style) -> String {
 
 #[cfg(test)]
 mod tests {
-    use rustyline::history::DefaultHistory;
-
     use super::*;
-    use crate::session::Options;
-
-    #[test]
-    fn tab_completes_names_commands_and_paths() {
-        let helper = Helper::new(&Session::new(Options::default()), Style::default());
-        let complete = |line: &str| {
-            let (start, found) = helper.complete(line, line.len(), &Context::new(&DefaultHistory::new())).unwrap();
-            found.iter().map(|pair| format!("{}{}", &line[..start], pair.replacement)).collect::<Vec<_>>()
-        };
-        assert_eq!(complete("拈 + sg(Kay"), ["拈 + sg(Kayles"]);
-        assert_eq!(complete("popc"), ["popcount"]);
-        assert_eq!(complete(":re"), [":reload", ":reset"]);
-        assert_eq!(complete(":load Cargo.to"), [":load Cargo.toml"]);
-        assert_eq!(complete("import \"Cargo.to"), ["import \"Cargo.toml"]);
-        assert_eq!(complete("game G(n) {\n"), ["game G(n) {\n  "]);
-    }
 
     #[test]
     fn a_word_is_a_keyword_only_in_its_slot() {

@@ -5,9 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use terminal_size::{Height, Width, terminal_size_of};
+
+use super::diagnostic;
 use crate::budget::{Progress, size_text};
 use crate::error::{Error, ErrorKind};
-use crate::render::diagnostic;
 use crate::render::layout::{clip, counted};
 use crate::report::Style;
 
@@ -23,35 +25,44 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Shared by the host, the budget's watcher and the watchdog.
 #[derive(Clone)]
-pub struct Output(Arc<Mutex<Streams>>);
+pub struct Output {
+    pub json: bool,
+    streams: Arc<Mutex<Streams>>,
+}
 
 impl Output {
     pub fn new(json: bool) -> Output {
-        Output(Arc::new(Mutex::new(Streams {
-            json,
-            buffer: Vec::new(),
-            failure: None,
-            unbuffered: io::stdout().is_terminal(),
-            may_show_progress: !json && io::stderr().is_terminal() && anstyle_query::term_supports_color(),
-            progress_is_shown: false,
-            last_tick: Duration::ZERO,
-        })))
+        let unbuffered = io::stdout().is_terminal();
+        let may_show_progress = !json && io::stderr().is_terminal() && anstyle_query::term_supports_color();
+        Output { json, streams: Arc::new(Mutex::new(Streams { unbuffered, may_show_progress, ..Streams::default() })) }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Streams> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.streams.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn describe(&self, error: &Error) -> String {
+        if self.json { format!("{}\n", diagnostic::json(error)) } else { diagnostic::text(error, error_style()) }
+    }
+
+    /// Shows an error and the others that it carries.
+    pub fn diagnose(&self, error: &Error) {
+        if error.kind() != ErrorKind::OutputClosed {
+            self.lock().aside(&self.describe(error));
+            error.0.others.iter().for_each(|other| self.diagnose(other));
+        }
     }
 
     /// Gets the results so far out, unless this thread or another is in the middle of one.
     pub fn try_flush(&self) {
-        if let Ok(mut streams) = self.0.try_lock() {
+        if let Ok(mut streams) = self.streams.try_lock() {
             let _ = streams.flush();
         }
     }
 }
 
+#[derive(Default)]
 pub struct Streams {
-    json: bool,
     buffer: Vec<u8>,
     /// Why a write failed that nobody has been told of.
     failure: Option<io::Error>,
@@ -101,15 +112,6 @@ impl Streams {
         to_stderr(text);
     }
 
-    /// Shows an error and the others that it carries.
-    pub fn diagnose(&mut self, error: &Error) {
-        if error.kind() == ErrorKind::OutputClosed {
-            return;
-        }
-        self.aside(&describe(error, self.json));
-        error.0.others.iter().for_each(|other| self.diagnose(other));
-    }
-
     /// Called often during long work.
     pub fn tick(&mut self, progress: &Progress) {
         if progress.elapsed.abs_diff(self.last_tick) < TICK {
@@ -137,29 +139,21 @@ impl Streams {
     }
 }
 
-pub fn describe(error: &Error, json: bool) -> String {
-    if json { format!("{}\n", diagnostic::json(error)) } else { diagnostic::text(error, error_style()) }
-}
-
 pub fn to_stderr(text: &str) {
     // There is nowhere left to report a failure of standard error.
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub fn result_style() -> Style {
-    style(&io::stdout(), terminal_size::terminal_size_of(io::stdout()), Style::default().width)
+    style(&io::stdout(), terminal_size_of(io::stdout()), Style::default().width)
 }
 
 /// In a file or a pipe a message stays on one line, where it can be searched for.
 pub fn error_style() -> Style {
-    style(&io::stderr(), terminal_size::terminal_size_of(io::stderr()), u16::MAX.into())
+    style(&io::stderr(), terminal_size_of(io::stderr()), u16::MAX.into())
 }
 
-fn style<Height>(
-    stream: &impl IsTerminal,
-    size: Option<(terminal_size::Width, Height)>,
-    default_width: usize,
-) -> Style {
+fn style(stream: &impl IsTerminal, size: Option<(Width, Height)>, default_width: usize) -> Style {
     let stated = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|&columns: &u16| columns > 0);
     let width = size.map(|(width, _)| width.0).or_else(stated).map_or(default_width, usize::from);
     let capable =

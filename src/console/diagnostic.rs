@@ -3,13 +3,14 @@
 use std::fmt;
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
-    SourceCode, SourceSpan, SpanContents, ThemeStyles,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, Report,
+    Severity, SourceCode, SourceSpan, SpanContents, ThemeStyles,
 };
 use serde_json::json;
 use unicode_width::UnicodeWidthChar;
 
 use crate::error::{Error, ErrorKind};
+use crate::render::layout::joined;
 use crate::report::Style;
 
 /// The columns that the line number and its rule take.
@@ -30,9 +31,15 @@ pub fn text(error: &Error, style: Style) -> String {
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation)
         .with_word_separator(textwrap::WordSeparator::AsciiSpace)
         .with_links(false);
-    let excerpt = Excerpt::of(error, style.width.saturating_sub(GUTTER).clamp(16, MAX_EXCERPT));
+    let lines = [&error.0.message].into_iter().chain(&error.0.notes).map(|line| harmless(line));
+    let mut diagnostic = MietteDiagnostic::new(joined(lines, "\n")).with_severity(severity(error));
+    diagnostic.help = error.hint().map(harmless);
+    let report = match Excerpt::of(error, style.width.saturating_sub(GUTTER).clamp(16, MAX_EXCERPT)) {
+        Some(it) => Report::new(diagnostic.with_label(LabeledSpan::underline(it.marked))).with_source_code(it),
+        None => Report::new(diagnostic),
+    };
     let mut rendered = String::new();
-    match handler.render_report(&mut rendered, &Shown { error, excerpt }) {
+    match handler.render_report(&mut rendered, &*report) {
         Ok(()) => format!("{}\n", rendered.trim_matches('\n')),
         Err(fmt::Error) => format!("{error}\n"),
     }
@@ -76,39 +83,6 @@ fn harmless(text: &str) -> String {
     text.chars().map(stand_in).collect()
 }
 
-#[derive(Debug)]
-struct Shown<'a> {
-    error: &'a Error,
-    excerpt: Option<Excerpt>,
-}
-
-impl fmt::Display for Shown<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&harmless(self.error.message()))?;
-        self.error.0.notes.iter().try_for_each(|note| write!(out, "\n{}", harmless(note)))
-    }
-}
-
-impl std::error::Error for Shown<'_> {}
-
-impl Diagnostic for Shown<'_> {
-    fn severity(&self) -> Option<Severity> {
-        Some(severity(self.error))
-    }
-
-    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(harmless(self.error.hint()?)))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self.excerpt.as_ref()?)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(LabeledSpan::underline(self.excerpt.as_ref()?.marked))))
-    }
-}
-
 /// The part of one line that is shown. miette counts columns in bytes and fails on very long lines, so it gets only
 /// this.
 #[derive(Debug)]
@@ -139,12 +113,10 @@ impl Excerpt {
         let marked = (start..text.len()).into();
         text += &harmless(after);
         // The space gives a mark at the end of the line something to stand under.
-        text += if !beyond.is_empty() {
-            "…"
-        } else if shown.is_empty() {
-            " "
-        } else {
-            ""
+        text += match (shown, beyond) {
+            ("", "") => " ",
+            (_, "") => "",
+            _ => "…",
         };
         Some(Excerpt { name: harmless(name), line, column, text, marked })
     }
@@ -167,15 +139,8 @@ impl SourceCode for Excerpt {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (name, whole) = (self.name.clone(), (0..self.text.len()).into());
-        Ok(Box::new(MietteSpanContents::new_named(
-            name,
-            self.text.as_bytes(),
-            whole,
-            self.line - 1,
-            self.column - 1,
-            1,
-        )))
+        let (name, text, whole) = (self.name.clone(), self.text.as_bytes(), (0..self.text.len()).into());
+        Ok(Box::new(MietteSpanContents::new_named(name, text, whole, self.line - 1, self.column - 1, 1)))
     }
 }
 

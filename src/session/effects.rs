@@ -1,19 +1,15 @@
-//! What a statement's expressions reach outside themselves, whether they are interpreted or compiled.
+//! The effects of a statement's expressions, whether interpreted or compiled: queries, input and `print`.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::context::output_error;
+use super::Context;
 use super::statements::{Printed, ensure_printable};
 use crate::error::Result;
 use crate::eval::{Effects, code_of};
-use crate::host::Host;
 use crate::ir::{Builtin, Expr, Input, Query};
 use crate::native::{Asked, CompiledLoop, LoopEffects, LoopSource, Solve, Transcript};
-use crate::report::{Render, Report};
-use crate::solve::{Mode, Solver};
-use crate::source::Sources;
-use crate::text::Words;
+use crate::solve::Mode;
 use crate::value::{Instance, Position, Value};
 
 /// What native code has done that the interpreter is to come to again.
@@ -23,31 +19,14 @@ pub struct Replay {
     lines_printed: u64,
 }
 
-pub struct Outside<'a> {
-    pub solver: &'a mut Solver,
-    pub host: &'a mut dyn Host,
-    pub words: &'a mut Words,
-    pub sources: &'a Sources,
-    pub replay: &'a mut Replay,
-}
-
-impl Outside<'_> {
-    pub fn compile(&mut self, what: LoopSource, frame: &[Value]) -> Option<CompiledLoop> {
-        self.solver.patience = self.solver.rules.world.tuning.compile_after[1];
+impl Context<'_> {
+    pub(super) fn compile(&mut self, what: LoopSource, frame: &[Value]) -> Option<CompiledLoop> {
+        self.solver.patience = self.world.tuning.compile_after[1];
         CompiledLoop::new(&self.solver.rules, what, frame)
     }
 
-    pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
-        self.pass_on_notes();
-        self.host.report(Report::new(data)).map_err(output_error)
-    }
-
-    pub fn pass_on_notes(&mut self) {
-        self.solver.take_notes().into_iter().for_each(|note| self.host.remark(note.located(self.sources)));
-    }
-
     /// Of values that are known to be printable.
-    pub fn print_line(&mut self, values: &[Value]) -> Result<()> {
+    pub(super) fn print_line(&mut self, values: &[Value]) -> Result<()> {
         if self.replay.lines_printed > 0 {
             self.replay.lines_printed -= 1;
             return Ok(());
@@ -56,7 +35,7 @@ impl Outside<'_> {
     }
 }
 
-impl Effects for Outside<'_> {
+impl Effects for Context<'_> {
     fn query(&mut self, query: Query, position: &Position) -> Result<Value> {
         self.solver.answer(query, position)
     }
@@ -67,15 +46,15 @@ impl Effects for Outside<'_> {
     }
 
     fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
-        let Some(mut sweep) = self.compile(LoopSource::Fold(builtin, source), frame) else { return Ok(None) };
-        Ok(sweep.run(self, &[])?.map(|words| words[0]))
+        let Some(mut compiled) = self.compile(LoopSource::Fold(builtin, source), frame) else { return Ok(None) };
+        Ok(compiled.run(self, &[])?.map(|words| words[0]))
     }
 
     fn patience(&self) -> u64 {
         if self.solver.interprets || self.solver.mode == Mode::Plain {
             u64::MAX
         } else {
-            self.solver.patience.max(self.solver.rules.world.tuning.compile_after[0])
+            self.solver.patience.max(self.world.tuning.compile_after[0])
         }
     }
 
@@ -90,11 +69,11 @@ impl Effects for Outside<'_> {
             Input::More => self.words.more(fill).map(Value::Bool),
         };
         // A read that Ctrl-C cut short is an interruption, not bad input.
-        read.or_else(|error| self.solver.rules.world.budget.check().and(Err(error)))
+        read.or_else(|error| self.budget().check().and(Err(error)))
     }
 }
 
-impl Solve for Outside<'_> {
+impl Solve for Context<'_> {
     fn answer(&mut self, asked: &Asked, coordinates: &[i64]) -> Result<i64> {
         self.solver.coded_answer(asked, coordinates)
     }
@@ -104,13 +83,13 @@ impl Solve for Outside<'_> {
     }
 }
 
-impl LoopEffects for Outside<'_> {
+impl LoopEffects for Context<'_> {
     fn read(&mut self, input: Input) -> Result<i64> {
         self.input(input).map(code_of)
     }
 
     fn print(&mut self, values: &[Value]) -> Result<()> {
-        values.iter().try_for_each(|value| ensure_printable(value, &self.solver.rules.world.budget))?;
+        values.iter().try_for_each(|value| ensure_printable(value, self.budget()))?;
         self.print_line(values)
     }
 

@@ -1,21 +1,29 @@
-//! The host that gives a session real files and streams.
+//! The host that gives a session the process's files, streams and terminal.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod diagnostic;
+mod editor;
+pub mod files;
+pub mod helper;
+mod input;
+pub mod output;
+mod watchdog;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::input::Input;
-use super::output::{Output, error_style, result_style};
-use super::watchdog::Watchdog;
-use super::{files, status};
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::Host;
+use crate::host::{Host, output_error};
 use crate::render::layout::printable;
-use crate::repl::editor::Editor;
 use crate::report::{Report, Style};
-use crate::session::context::output_error;
+use crate::session::{Options, Session};
 use crate::text::decode;
+use editor::Editor;
+use input::Input;
+use output::{Output, error_style, result_style};
+use watchdog::Watchdog;
 
 /// `read()` is fed a line at a time, which leaves the next lines to `play`, until it has had this many. Then speed
 /// wins.
@@ -25,7 +33,6 @@ pub struct Console {
     pub output: Output,
     pub input: Input,
     pub watchdog: Watchdog,
-    pub json: bool,
     pub style: Style,
     is_repl: bool,
     /// Present when a person is typing.
@@ -35,11 +42,19 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(output: Output, json: bool, timeout: Option<Duration>, is_repl: bool) -> Console {
+    pub fn new(output: Output, timeout: Option<Duration>, is_repl: bool) -> Console {
         let style = result_style();
         let (input, editor) = (Input::new(output.clone()), Editor::new(style));
-        let watchdog = Watchdog::start(timeout, is_repl, output.clone(), json);
-        Console { input, output, watchdog, json, style, is_repl, editor, is_unread: false }
+        let watchdog = Watchdog::start(timeout, is_repl, output.clone());
+        Console { input, output, watchdog, style, is_repl, editor, is_unread: false }
+    }
+
+    /// A session that Ctrl-C stops, and that shows its progress.
+    pub fn start_session(&self, options: &Options) -> Session {
+        let session = Session::new(Options { interrupt: self.watchdog.interrupt.clone(), ..options.clone() });
+        let output = self.output.clone();
+        session.world.budget.watch(Box::new(move |progress| output.lock().tick(progress)));
+        session
     }
 
     pub fn is_attended(&self) -> bool {
@@ -48,11 +63,10 @@ impl Console {
 
     /// Gets the results out, shows the error if there is one, and gives the exit status.
     pub fn conclude(&mut self, result: Result<()>) -> u8 {
-        let mut output = self.output.lock();
-        let flushed = output.flush().map_err(output_error);
+        let flushed = self.output.lock().flush().map_err(output_error);
         let Err(error) = result.and(flushed) else { return 0 };
         self.is_unread |= error.kind() == ErrorKind::OutputClosed;
-        output.diagnose(&error);
+        self.output.diagnose(&error);
         status(&error)
     }
 
@@ -63,7 +77,7 @@ impl Console {
 
     /// Text for the person rather than a result: `--json` keeps it off standard output.
     pub fn say(&mut self, text: impl Display) -> io::Result<()> {
-        if !self.json {
+        if !self.output.json {
             return self.output.lock().line(text);
         }
         self.output.lock().aside(&format!("{text}\n"));
@@ -78,10 +92,21 @@ impl Console {
     }
 }
 
+/// The exit status that an error calls for.
+pub fn status(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Program => 1,
+        ErrorKind::Limit => 3,
+        ErrorKind::Interrupted => 130,
+        // The reader has what it wanted, as in `grundy … | head`.
+        ErrorKind::OutputClosed | ErrorKind::Warning | ErrorKind::Note => 0,
+    }
+}
+
 impl Host for Console {
     fn report(&mut self, report: Report) -> io::Result<()> {
         let mut output = self.output.lock();
-        if !self.json {
+        if !self.output.json {
             return output.line(report.text(self.style));
         }
         serde_json::to_writer(&mut *output, &report.json())?;
@@ -89,7 +114,7 @@ impl Host for Console {
     }
 
     fn remark(&mut self, remark: Error) {
-        self.output.lock().diagnose(&remark);
+        self.output.diagnose(&remark);
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
@@ -128,7 +153,7 @@ impl Host for Console {
     }
 
     fn converse(&mut self, step: Report) -> io::Result<()> {
-        let style = if self.json { Style { colour: error_style().colour, ..self.style } } else { self.style };
+        let style = if self.output.json { Style { colour: error_style().colour, ..self.style } } else { self.style };
         self.say(step.text(style))
     }
 

@@ -11,7 +11,6 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config};
 use super::helper::Helper;
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::Style;
-use crate::session::Session;
 
 const PROMPT: &str = "> ";
 
@@ -52,8 +51,8 @@ impl Editor {
     }
 
     /// The lines up to the end of a statement. Empty after Ctrl-C, and `None` after Ctrl-D.
-    pub fn read_entry(&mut self, session: &Session, style: Style) -> io::Result<Option<String>> {
-        self.lines.set_helper(Some(Helper::new(session, style)));
+    pub fn read_entry(&mut self, helper: Helper) -> io::Result<Option<String>> {
+        self.lines.set_helper(Some(helper));
         match self.read(PROMPT) {
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => Ok(Some(String::new())),
             entry => entry,
