@@ -18,6 +18,8 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 #![cfg_attr(not(test), warn(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
+// The core has parts that only the command uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod allocator;
 
@@ -28,8 +30,10 @@ mod budget;
 
 mod check;
 
+#[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
 mod console;
 
 mod error;
@@ -50,6 +54,7 @@ mod native;
 
 mod render;
 
+#[cfg(feature = "cli")]
 mod repl;
 
 mod report;
@@ -69,6 +74,7 @@ mod tuning;
 mod value;
 
 pub use allocator::CountingAllocator;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, ErrorKind};
