@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind};
-use crate::report::Report;
+use crate::render::Report;
 
 /// The surroundings of a [`Session`](crate::Session). Only [`Host::report`] is required: by default there are no files
 /// and the input is empty.

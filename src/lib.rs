@@ -57,8 +57,6 @@ mod render;
 #[cfg(feature = "cli")]
 mod repl;
 
-mod report;
-
 mod session;
 
 mod solve;
@@ -79,7 +77,7 @@ pub use allocator::CountingAllocator;
 pub use cli::main;
 pub use error::{Error, ErrorKind};
 pub use host::Host;
-pub use report::Report;
+pub use render::Report;
 pub use session::{Options, Script, Session};
 #[doc(hidden)]
 pub use tuning::Tuning;

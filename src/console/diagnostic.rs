@@ -10,8 +10,8 @@ use serde_json::json;
 use unicode_width::UnicodeWidthChar;
 
 use crate::error::{Error, ErrorKind};
+use crate::render::Style;
 use crate::render::layout::joined;
-use crate::report::Style;
 
 /// The columns that the line number and its rule take.
 const GUTTER: usize = 10;

@@ -10,7 +10,7 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config};
 
 use super::helper::Helper;
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::Style;
+use crate::render::Style;
 
 const PROMPT: &str = "> ";
 

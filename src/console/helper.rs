@@ -8,8 +8,7 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
-use crate::render::ink::Ink;
-use crate::report::Style;
+use crate::render::{Ink, Style};
 use crate::syntax::is_incomplete;
 use crate::syntax::tokens::{CLAUSES, Kind, RESERVED, VERBS, is_letter, tokens};
 

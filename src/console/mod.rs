@@ -17,7 +17,7 @@ use std::time::Duration;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{Host, output_error};
 use crate::render::layout::printable;
-use crate::report::{Report, Style};
+use crate::render::{Report, Style};
 use crate::session::{Options, Session};
 use crate::text::decode;
 use editor::Editor;
@@ -109,7 +109,7 @@ impl Host for Console {
         if !self.output.json {
             return output.line(report.text(self.style));
         }
-        serde_json::to_writer(&mut *output, &report.json())?;
+        report.write_json(&mut *output)?;
         output.line("")
     }
 

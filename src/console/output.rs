@@ -10,8 +10,8 @@ use terminal_size::{Height, Width, terminal_size_of};
 use super::diagnostic;
 use crate::budget::{Progress, size_text};
 use crate::error::{Error, ErrorKind};
+use crate::render::Style;
 use crate::render::layout::{clip, counted};
-use crate::report::Style;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -19,7 +19,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 const TICK: Duration = Duration::from_millis(100);
 
 /// Quick work shows no progress.
-const PATIENCE: Duration = Duration::from_millis(700);
+const PROGRESS_DELAY: Duration = Duration::from_millis(700);
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 
@@ -119,7 +119,7 @@ impl Streams {
         }
         self.last_tick = progress.elapsed;
         self.write_buffer();
-        if self.may_show_progress && progress.elapsed >= PATIENCE {
+        if self.may_show_progress && progress.elapsed >= PROGRESS_DELAY {
             let task = match (progress.task, progress.positions) {
                 ("", _) => "working".to_owned(),
                 (task, 0) => task.to_owned(),

@@ -1,4 +1,4 @@
-//! Mends a formula that is wrong only at the start of the range, or along its border.
+//! Patches a formula that is wrong only at the start of the range, or along its border.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ const MOST_LISTED: [usize; 2] = [100, 8];
 
 impl Search<'_> {
     /// The cheapest way to set `formula` right at the few points of `wrong`.
-    pub fn mend_start(&self, formula: &Formula, wrong: &[&Placed]) -> Option<Formula> {
+    pub fn patch_start(&self, formula: &Formula, wrong: &[&Placed]) -> Option<Formula> {
         let (axes, is_truth) = (&self.samples.axes, self.samples.is_truth);
         let variables = vocabulary::variables(axes.len());
         let mut ways = Vec::new();
@@ -53,7 +53,7 @@ impl Search<'_> {
     }
 
     /// Gives the strip of the border that holds all of `wrong` a formula of its own.
-    pub fn mend_border(&self, formula: &Formula, wrong: &[&Placed]) -> Result<Option<Formula>> {
+    pub fn patch_border(&self, formula: &Formula, wrong: &[&Placed]) -> Result<Option<Formula>> {
         let variables = vocabulary::variables(self.samples.axes.len());
         for edge in variables.iter().cloned().chain([Formula::call(Min, &variables)]) {
             let least = self.samples.all.iter().filter_map(|sample| edge.at(&sample.point)).min().unwrap_or(0);

@@ -21,7 +21,7 @@ const LARGEST_TABLE: usize = 150;
 
 /// On one class, the value is `slope * (x / period) + intercept`.
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct LinearFit {
     slope: i64,
     intercept: i64,
     seen: usize,
@@ -29,7 +29,7 @@ struct Line {
     anchor: i64,
 }
 
-impl Line {
+impl LinearFit {
     /// Takes in a point, or fails if it is off the line.
     fn pass_through(&mut self, quotient: i64, value: i64) -> Option<()> {
         match self.seen {
@@ -75,11 +75,11 @@ fn by_residue(entries: &[i64], is_truth: bool) -> Formula {
         .unwrap_or(listed)
 }
 
-fn from_lines(lines: &[Line], is_truth: bool) -> Formula {
+fn from_lines(lines: &[LinearFit], is_truth: bool) -> Formula {
     let (x, period) = (Formula::variable(0), lines.len() as i64);
     let quotient = if period == 1 { x.clone() } else { x.op(Divide, period) };
     // A whole multiple of x reads better than one of its quotient.
-    let split = |residue: i64, line: &Line| match line.slope % period {
+    let split = |residue: i64, line: &LinearFit| match line.slope % period {
         0 => (&x, line.slope / period, line.intercept.saturating_sub(line.slope / period * residue)),
         _ => (&quotient, line.slope, line.intercept),
     };
@@ -112,7 +112,7 @@ impl Search<'_> {
             if found.iter().any(|&shorter| period.is_multiple_of(shorter)) {
                 continue;
             }
-            let mut lines = vec![Line::default(); period];
+            let mut lines = vec![LinearFit::default(); period];
             let on_lines = late.iter().map_while(|&(x, value)| {
                 lines[x.rem_euclid(period as i64) as usize].pass_through(x.div_euclid(period as i64), value)
             });

@@ -25,21 +25,21 @@ const PLAIN: u32 = 11;
 const SIMPLE: u32 = 18;
 
 /// How many formulas get a search for their border.
-const BORDERS_MENDED: u32 = 6;
+const BORDERS_PATCHED: u32 = 6;
 
 pub struct Search<'a> {
     pub samples: &'a Samples,
     pub budget: &'a Budget,
     /// How many searches this one is inside.
     depth: u32,
-    borders_mended: u32,
+    borders_patched: u32,
     best: Option<Formula>,
     bound: u32,
 }
 
 impl<'a> Search<'a> {
     pub fn new(samples: &'a Samples, budget: &'a Budget) -> Search<'a> {
-        Search { samples, budget, depth: 0, borders_mended: 0, best: None, bound: u32::MAX / 2 }
+        Search { samples, budget, depth: 0, borders_patched: 0, best: None, bound: u32::MAX / 2 }
     }
 
     /// Only a formula that costs less is of interest.
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
         Search { depth: self.depth + 1, bound, ..Search::new(&samples, self.budget) }.run()
     }
 
-    /// Checks a candidate on every sample, mends a few exceptions, and keeps it if it is the best so far.
+    /// Checks a candidate on every sample, patches a few exceptions, and keeps it if it is the best so far.
     pub fn offer(&mut self, formula: Formula) -> Result<()> {
         self.consider(formula, false, LATEST_EXCEPTION)
     }
@@ -129,22 +129,22 @@ impl<'a> Search<'a> {
             }
         }
         let reach = wrong.iter().map(|sample| sample.radius).fold(-1.0, f64::max);
-        let mended = if reach <= latest {
+        let patched = if reach <= latest {
             if !is_supported && !self.has_evidence(&formula, |sample| sample.radius > reach)? {
                 return Ok(());
             }
-            if wrong.is_empty() { Some(formula) } else { self.mend_start(&formula, &wrong) }
+            if wrong.is_empty() { Some(formula) } else { self.patch_start(&formula, &wrong) }
         } else {
             let worth_it =
-                self.depth == 0 && self.borders_mended < BORDERS_MENDED && self.would_improve(formula.cost + 7);
+                self.depth == 0 && self.borders_patched < BORDERS_PATCHED && self.would_improve(formula.cost + 7);
             if !worth_it || !is_supported && !self.has_evidence(&formula, |sample| !sample.on_border)? {
                 return Ok(());
             }
-            self.borders_mended += 1;
-            self.mend_border(&formula, &wrong)?
+            self.borders_patched += 1;
+            self.patch_border(&formula, &wrong)?
         };
-        if let Some(mended) = mended.filter(|mended| self.would_improve(mended.cost)) {
-            self.start_from(mended);
+        if let Some(patched) = patched.filter(|patched| self.would_improve(patched.cost)) {
+            self.start_from(patched);
         }
         Ok(())
     }

@@ -10,10 +10,10 @@ use crate::budget::Budget;
 use crate::error::Result;
 
 /// Number theory is slow, and is tried on arguments up to this cost only.
-const DEAREST_SPECIAL_ARGUMENT: u32 = 6;
+const MAX_SPECIAL_ARGUMENT_COST: u32 = 6;
 
 /// Past this nothing new turns up on a tiny probe, however few terms there are.
-const DEAREST_TERM: u32 = 22;
+const MAX_TERM_COST: u32 = 22;
 
 /// By their values on the probe.
 pub struct Terms(IndexMap<Vec<i64>, Formula, FxBuildHasher>);
@@ -25,7 +25,7 @@ impl Terms {
         let mut terms = Terms(IndexMap::default());
         let (seeds, of_one, of_two) =
             (vocabulary::seeds(probe.points[0].len()), vocabulary::of_one(), vocabulary::of_two());
-        for cost in 1..=DEAREST_TERM {
+        for cost in 1..=MAX_TERM_COST {
             for seed in seeds.iter().filter(|seed| seed.cost == cost) {
                 if let Some(values) = probe.points.iter().map(|point| seed.at(point)).collect() {
                     terms.0.entry(values).or_insert_with(|| seed.clone());
@@ -33,7 +33,7 @@ impl Terms {
             }
             for template in &of_one {
                 let Some(left) = (cost + 1).checked_sub(template.cost) else { continue };
-                if left <= DEAREST_SPECIAL_ARGUMENT || !matches!(template.node.head, Head::Special(_)) {
+                if left <= MAX_SPECIAL_ARGUMENT_COST || !matches!(template.node.head, Head::Special(_)) {
                     terms.costing(left).try_for_each(|a| terms.add(template, [a], most, budget))?;
                 }
             }
@@ -98,6 +98,6 @@ impl Terms {
                     .map(move |b| (self.get(a), self.get(b)))
             })
         };
-        (2..=2 * DEAREST_TERM).flat_map(with_total).take(most)
+        (2..=2 * MAX_TERM_COST).flat_map(with_total).take(most)
     }
 }

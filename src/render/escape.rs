@@ -2,11 +2,13 @@
 
 use super::layout::printable;
 
-fn replaced(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> String {
+/// Puts a backslash before each of `backslashed`, and spells out each letter that has a `replacement`.
+fn escaped(text: &str, backslashed: &str, replacement: impl Fn(char) -> Option<&'static str>) -> String {
     let mut safe = String::with_capacity(text.len());
     for letter in printable(text).chars() {
         match replacement(letter) {
             Some(spelt) => safe.push_str(spelt),
+            None if backslashed.contains(letter) => safe.extend(['\\', letter]),
             None => safe.push(letter),
         }
     }
@@ -14,7 +16,7 @@ fn replaced(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> S
 }
 
 pub fn xml(text: &str) -> String {
-    replaced(text, |letter| match letter {
+    escaped(text, "", |letter| match letter {
         '&' => Some("&amp;"),
         '<' => Some("&lt;"),
         '>' => Some("&gt;"),
@@ -25,24 +27,12 @@ pub fn xml(text: &str) -> String {
 
 /// The inside of a quoted DOT string. Graphviz reads HTML entities even there.
 pub fn dot(text: &str) -> String {
-    replaced(text, |letter| match letter {
-        '"' => Some("\\\""),
-        '\\' => Some("\\\\"),
-        '&' => Some("&amp;"),
-        _ => None,
-    })
+    escaped(text, r#""\"#, |letter| (letter == '&').then_some("&amp;"))
 }
 
 pub fn tex(text: &str) -> String {
-    replaced(text, |letter| match letter {
+    escaped(text, "{}$&#%_", |letter| match letter {
         '\\' => Some(r"\textbackslash{}"),
-        '{' => Some(r"\{"),
-        '}' => Some(r"\}"),
-        '$' => Some(r"\$"),
-        '&' => Some(r"\&"),
-        '#' => Some(r"\#"),
-        '%' => Some(r"\%"),
-        '_' => Some(r"\_"),
         '^' => Some(r"\textasciicircum{}"),
         '~' => Some(r"\textasciitilde{}"),
         '<' => Some(r"\textless{}"),
@@ -59,14 +49,7 @@ pub fn tex(text: &str) -> String {
 }
 
 pub fn markdown(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in printable(text).chars() {
-        if r"\`*_[]<>|&~$:@".contains(letter) {
-            safe.push('\\');
-        }
-        safe.push(letter);
-    }
-    safe
+    escaped(text, r"\`*_[]<>|&~$:@", |_| None)
 }
 
 /// A spreadsheet runs a cell that starts like a formula, quoted or not. A leading `'` makes it text.

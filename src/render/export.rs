@@ -1,10 +1,23 @@
-//! What is shown of a result that went to a file.
+//! Results as files, and what is shown of one that went to a file.
 
+use super::Render;
 use super::json::{Object, text};
 use super::layout::printable;
 use super::page::Page;
-use crate::report::Render;
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::session::commands::export::Saved;
+
+/// Data that can be saved.
+pub trait Export: Render + Sized + 'static {
+    /// The first is the one for a pipe.
+    const FORMATS: &[Format<Self>];
+}
+
+pub struct Format<T> {
+    pub ending: &'static str,
+    pub write: fn(&T, &Budget) -> Result<String>,
+}
 
 impl<T: Render> Render for Saved<T> {
     fn json(&self) -> Object<'_> {

@@ -1,10 +1,9 @@
 //! What `guess` found.
 
-use super::ink::Ink;
 use super::json::{Object, object, objects, text, texts};
 use super::layout::{clip, counted, grouped};
 use super::page::Page;
-use crate::report::Render;
+use super::{Ink, Render};
 use crate::session::commands::guess::{Guess, Guesses, Quantity};
 
 fn name(quantity: Quantity) -> &'static str {

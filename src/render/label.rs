@@ -1,11 +1,10 @@
 //! `label`: each position with the reason for its label.
 
-use super::ink::Ink;
 use super::json::{Json, Object, object, objects, text, texts};
 use super::layout::{Align, clip, counted, grouped, joined, pad, widest, width};
 use super::page::Page;
 use super::words::{bare, clause, verdict};
-use crate::report::Render;
+use super::{Ink, Render};
 use crate::session::commands::label::{Group, Labelling, Reason};
 use crate::value::Outcome;
 

@@ -1,11 +1,10 @@
 //! The solution of a matrix game.
 
-use super::ink::Ink;
 use super::json::{Json, Object, array, object, objects, text, texts};
 use super::layout::{clip, counted, grouped, joined, listed, widest, width};
 use super::page::Page;
+use super::{Ink, Render};
 use crate::matrix::{Cell, Dominated, Equilibrium, Solution};
-use crate::report::Render;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 

@@ -2,9 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::ink::Ink;
-use super::layout::{Align, columns, fill, pad, wrap};
-use crate::report::Style;
+use super::layout::{Align, columns, fill, wrap};
+use super::{Ink, Style};
 
 /// Where the text of a field starts.
 pub const FIELD_MARGIN: usize = 15;
@@ -65,11 +64,5 @@ impl Page<'_> {
     /// The rows are gone through twice: first for the widths of the columns.
     pub fn rows(&mut self, lead: &str, rows: impl IntoIterator<Item: AsRef<[String]>> + Clone, aligns: &[Align]) {
         columns(rows, aligns).for_each(|line| self.line(format_args!("{lead}{line}")));
-    }
-}
-
-impl Style {
-    pub fn title(self, title: &str, margin: usize) -> String {
-        pad(&self.paint(Ink::Faint, title), margin, Align::Left)
     }
 }

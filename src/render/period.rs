@@ -1,12 +1,11 @@
 //! `period`, and the theorems and periods that other answers rest on.
 
-use super::ink::Ink;
 use super::json::{Object, object, text};
 use super::layout::{clip, grouped};
 use super::page::{FIELD_MARGIN, Page};
+use super::{Ink, Render};
 use crate::heaps::{Argument, Grounds, Period, Proof, Theorem};
-use crate::report::Render;
-use crate::session::commands::period::{Census, Doubt, Finding, Measure, Periodicity};
+use crate::session::commands::period::{Finding, Measure, Periodicity, Summary, WhyUnproved};
 
 impl Periodicity {
     fn period(&self) -> Option<Period> {
@@ -23,19 +22,19 @@ impl Periodicity {
         format!("Period {length}{saltus} from {} = {start}: {status}", self.variable)
     }
 
-    fn census(&self, page: &mut Page, census: &Census) {
+    fn summary(&self, page: &mut Page, summary: &Summary) {
         let variable = &self.variable;
         if !matches!(self.measure, Measure::Bool | Measure::Outcome) {
-            page.field("Largest value", format!("{}, first at {variable} = {}", census.largest.0, census.largest.1));
+            page.field("Largest value", format!("{}, first at {variable} = {}", summary.largest.0, summary.largest.1));
         }
         let heading = match self.measure {
             Measure::Int => "Zeros",
             Measure::Bool => "False",
             Measure::Sg | Measure::MisereSg | Measure::Outcome => "P-positions",
         };
-        let zeros = census.zeros.map(|(count, last)| format!("{}, the last at {variable} = {last}", grouped(count)));
+        let zeros = summary.zeros.map(|(count, last)| format!("{}, the last at {variable} = {last}", grouped(count)));
         page.field(heading, zeros.as_deref().unwrap_or("none"));
-        if let Some(rare) = &census.rare {
+        if let Some(rare) = &summary.rare {
             let (count, last, mask) = (grouped(rare.count), rare.last, rare.mask);
             let parity = if rare.by_parity { format!(" + {variable}") } else { String::new() };
             let others = if rare.others_odd { "odd" } else { "even" };
@@ -48,8 +47,9 @@ impl Periodicity {
 impl Render for Periodicity {
     fn json(&self) -> Object<'_> {
         let period = self.period();
-        let census = if let Finding::None(census) = &self.finding { Some(census) } else { None };
-        let (rare, zeros) = (census.and_then(|census| census.rare.as_ref()), census.and_then(|census| census.zeros));
+        let summary = if let Finding::None(summary) = &self.finding { Some(summary) } else { None };
+        let (rare, zeros) =
+            (summary.and_then(|summary| summary.rare.as_ref()), summary.and_then(|summary| summary.zeros));
         object! {
             "kind": "period",
             "family": text(&self.subject),
@@ -58,7 +58,7 @@ impl Render for Periodicity {
             "saltus": period.map(|period| period.saltus),
             "proved": matches!(self.finding, Finding::Proved(..)),
             "checked": self.checked.1.abs_diff(self.checked.0) + 1,
-            "largest": census.map(|census| census.largest.0),
+            "largest": summary.map(|summary| summary.largest.0),
             "last_zero": zeros.map(|zeros| zeros.1),
             "rare": rare.map(|rare| rare.count),
             "last_rare": rare.map(|rare| rare.last),
@@ -76,17 +76,17 @@ impl Render for Periodicity {
         page.field("Checked", format!("{} = {}..{}", self.variable, self.checked.0, self.checked.1));
         match &self.finding {
             Finding::Proved(proof, _) => page.field("Proof", proof_in_words(proof, self.measure)),
-            Finding::Observed(.., doubt) => page.field("No proof", doubt_in_words(*doubt)),
-            Finding::None(census) => self.census(page, census),
+            Finding::Observed(.., reason) => page.field("No proof", reason_in_words(*reason)),
+            Finding::None(summary) => self.summary(page, summary),
         }
     }
 }
 
-fn doubt_in_words(doubt: Doubt) -> &'static str {
-    match doubt {
-        Doubt::RangeTooShort => "the range is too short for one; an open range, such as `0..`, goes on looking",
-        Doubt::NoTheorem => "no theorem here proves this pattern, so it may break further on",
-        Doubt::Plain => "--plain uses no theorem",
+fn reason_in_words(reason: WhyUnproved) -> &'static str {
+    match reason {
+        WhyUnproved::RangeTooShort => "the range is too short for one; an open range, such as `0..`, goes on looking",
+        WhyUnproved::NoTheorem => "no theorem here proves this pattern, so it may break further on",
+        WhyUnproved::Plain => "--plain uses no theorem",
     }
 }
 

@@ -1,13 +1,12 @@
 //! `play`: each step of a game, and its record.
 
-use super::ink::Ink;
 use super::json::{Object, object, object_or_null, objects, text};
 use super::layout::{Align, clip, counted, grouped, pad, widest, width};
 use super::page::{Page, lines};
 use super::words::{bare, clause, destination, move_json};
-use crate::report::{Render, Style};
+use super::{Ink, Render, Style};
 use crate::session::commands::appraise::Few;
-use crate::session::commands::play::{Board, Player, Record, Slip, Step, part_label};
+use crate::session::commands::play::{Board, GameRecord, Mistake, Player, Step, part_label};
 use crate::value::{Move, Outcome};
 
 const MOVE_ROWS: usize = 6;
@@ -150,15 +149,15 @@ impl Player {
     }
 }
 
-impl Render for Record {
+impl Render for GameRecord {
     fn json(&self) -> Object<'_> {
         let turns = self.turns.iter().map(|turn| {
             let mut object = move_json(&turn.played);
             object.push(("player", turn.player.key().into()));
             object
         });
-        let slips = self.slips().map(|(index, slip)| {
-            object! {"index": index, "better": object_or_null(slip.better.as_ref().map(move_json))}
+        let mistakes = self.mistakes().map(|(index, mistake)| {
+            object! {"index": index, "better": object_or_null(mistake.better.as_ref().map(move_json))}
         });
         object! {
             "kind": "play",
@@ -166,32 +165,35 @@ impl Render for Record {
             "moves": objects(turns),
             "finished": self.finish.is_some(),
             "winner": self.winner().map(Player::key),
-            "slips": objects(slips),
+            "slips": objects(mistakes),
         }
     }
 
     fn text(&self, page: &mut Page) {
         let style = page.style;
         page.say(self.result_in_words(style));
-        for (index, slip) in self.slips() {
+        for (index, mistake) in self.mistakes() {
             let (played, room) = (&self.turns[index].played, style.width / 2);
-            let (lost, kept) = if slip.before == Outcome::N { ("win", "won") } else { ("draw", "held it") };
+            let (lost, kept) = if mistake.before == Outcome::N { ("win", "won") } else { ("draw", "held it") };
             let mut sentence =
                 format!("The {lost} slipped away at move {}, from {}:", index + 1, bare(&played.origin.parts, room));
-            sentence +=
-                &format!(" {} {}", named(played, room), if slip.after == Outcome::D { "only draws" } else { "loses" });
-            if let Some(better) = &slip.better {
+            sentence += &format!(
+                " {} {}",
+                named(played, room),
+                if mistake.after == Outcome::D { "only draws" } else { "loses" }
+            );
+            if let Some(better) = &mistake.better {
                 sentence += &format!(", and {} would have {kept}", style.paint(Ink::Winning, named(better, room)));
             }
             page.say(sentence + ".");
         }
-        if self.winner() == Some(Player::Computer) && self.slips().next().is_none() {
+        if self.winner() == Some(Player::Computer) && self.mistakes().next().is_none() {
             page.say("You made no mistake: against best play it was lost from the start.");
         }
     }
 }
 
-impl Record {
+impl GameRecord {
     fn winner(&self) -> Option<Player> {
         self.finish.as_ref().and_then(|finish| match finish.outcome {
             Outcome::N => Some(finish.to_move),
@@ -200,8 +202,8 @@ impl Record {
         })
     }
 
-    fn slips(&self) -> impl Iterator<Item = (usize, &Slip)> {
-        self.turns.iter().enumerate().filter_map(|(index, turn)| Some((index, turn.slip.as_ref()?)))
+    fn mistakes(&self) -> impl Iterator<Item = (usize, &Mistake)> {
+        self.turns.iter().enumerate().filter_map(|(index, turn)| Some((index, turn.mistake.as_ref()?)))
     }
 
     fn result_in_words(&self, style: Style) -> String {

@@ -1,11 +1,10 @@
 //! The report of a bare position.
 
-use super::ink::Ink;
 use super::json::{Object, object, objects, text};
 use super::layout::{clip, columns, grouped, joined, widest};
 use super::page::{FIELD_MARGIN, Page};
 use super::words::{arrow, basis_name, clause, heading, move_json, placed, rests_on, verdict};
-use crate::report::{Render, Style};
+use super::{Ink, Render, Style};
 use crate::session::commands::position::Verdict;
 use crate::solve::Worth;
 use crate::value::{Move, Outcome};

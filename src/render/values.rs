@@ -3,9 +3,9 @@
 use std::borrow::Borrow;
 use std::fmt::{self, Display, Write};
 
+use super::Render;
 use super::json::{self, Object, object, text};
 use super::page::Page;
-use crate::report::Render;
 use crate::session::statements::{Printed, Shown};
 use crate::value::Value;
 

@@ -1,9 +1,9 @@
 //! What `verify` checked.
 
+use super::Render;
 use super::json::{Json, Object, object, text};
 use super::layout::{clip, counted};
 use super::page::Page;
-use crate::report::Render;
 use crate::session::commands::verify::{Claim, Verified};
 
 const CLAIMS: [(Claim, &str); 3] =

@@ -1,14 +1,13 @@
 //! Phrases that several reports use.
 
-use super::ink::Ink;
 use super::json::{Object, object, text};
 use super::layout::{clip, joined, width};
 use super::page::Page;
 use super::period::grounds_in_words;
 use super::picture::side_by_side;
+use super::{Ink, Style};
 use crate::heaps::Grounds;
 use crate::ir::Ending;
-use crate::report::Style;
 use crate::session::commands::appraise::Support;
 use crate::session::commands::picture::Picture;
 use crate::solve::Basis;

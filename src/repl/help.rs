@@ -8,9 +8,8 @@ use super::commands::COMMANDS;
 use crate::console::helper::highlighted;
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::render::ink::Ink;
 use crate::render::layout::{Align, clip, joined, pad, wrap};
-use crate::report::{Report, Style};
+use crate::render::{Ink, Report, Style};
 use crate::session::{Options, Script, Session};
 
 /// `== Group` starts a group, and `= name other-names` a topic. A topic's first line is its form and the rest its

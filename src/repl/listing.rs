@@ -3,9 +3,8 @@
 use crate::check::Item;
 use crate::console::helper::highlighted;
 use crate::ir::Game;
-use crate::render::ink::Ink;
 use crate::render::layout::{Align, clip, counted, joined, pad, printable, width, wrap};
-use crate::report::Style;
+use crate::render::{Ink, Style};
 use crate::session::{Script, Session};
 use crate::source::{SourceId, Span};
 use crate::syntax;

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::eval::{Flow, Interpreter, World};
 use crate::host::{Host, output_error};
 use crate::ir::{Clause, Command, Expr, Family, Program};
-use crate::report::{Render, Report};
+use crate::render::{Render, Report};
 use crate::solve::Solver;
 use crate::source::Sources;
 use crate::text::Words;
@@ -114,7 +114,7 @@ impl<'a> Context<'a> {
     /// Hands a result to the host.
     pub fn emit(&mut self, data: impl Render + 'static) -> Result<()> {
         self.pass_on_notes();
-        self.host.report(Report::new(data)).map_err(output_error)
+        self.host.report(Report(Box::new(data))).map_err(output_error)
     }
 
     pub(super) fn pass_on_notes(&mut self) {

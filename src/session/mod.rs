@@ -59,15 +59,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         let max_memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX / 2);
-        Options {
-            plain: false,
-            timeout: None,
-            max_memory,
-            interrupt: Arc::default(),
-            stats: false,
-            interpret: false,
-            tuning: Tuning::default(),
-        }
+        let (plain, timeout, interrupt, stats, interpret, tuning) = Default::default();
+        Options { plain, timeout, max_memory, interrupt, stats, interpret, tuning }
     }
 }
 

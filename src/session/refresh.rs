@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::check::Environment;
-use crate::eval::{Rules, Settings};
+use crate::eval::{Flow, Rules, Settings, negative_in};
 use crate::ir::{Program, Type};
 use crate::solve::Solver;
 use crate::value::{Move, Part, Position, Value};
@@ -77,7 +77,7 @@ impl Refresher<'_> {
             if rule.name == played.name && binders == played.binders {
                 found = Some(Move { result: result.to_vec(), origin: origin.clone(), ..played.clone() });
             }
-            Ok(crate::eval::Flow::stop_if(found.is_some()))
+            Ok(Flow::stop_if(found.is_some()))
         });
         search.ok()?;
         found.map(|played| Value::Move(Rc::new(played)))
@@ -98,20 +98,13 @@ impl Refresher<'_> {
             }
             _ => return None,
         };
-        if new
-            .fields
-            .iter()
-            .zip(&fields)
-            .any(|(field, value)| crate::eval::negative_in(&field.naturals, value).is_some())
-        {
+        if new.fields.iter().zip(&fields).any(|(field, value)| negative_in(&field.naturals, value).is_some()) {
             return None;
         }
         let mut settings = Settings::new();
         for (index, param) in old.params.iter().enumerate().filter(|&(index, _)| !part.instance.is_default[index]) {
-            let place = new
-                .params
-                .iter()
-                .position(|other| other.field.name == param.field.name && other.field.ty == param.field.ty)?;
+            let mut fields = new.params.iter().map(|other| &other.field);
+            let place = fields.position(|field| field.name == param.field.name && field.ty == param.field.ty)?;
             settings.push((place, part.instance.params[index].clone()));
         }
         let instance = self.rules.interpret(|run| run.instantiate(part.game(), settings, None)).ok()?;

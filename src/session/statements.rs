@@ -1,5 +1,7 @@
 //! Runs statements.
 
+use std::mem::discriminant;
+
 use smallvec::SmallVec;
 
 use super::{Context, commands};
@@ -32,7 +34,7 @@ impl Context<'_> {
     pub(super) fn run_top_level(&mut self, top: &TopLevel) -> Result<()> {
         self.frame.clear();
         self.frame.resize(top.frame, Value::Unset);
-        self.statement(&top.statement)?;
+        self.execute(&top.statement.kind).map_err(|error| error.at(top.statement.span))?;
         self.pass_on_notes();
         Ok(())
     }
@@ -40,16 +42,12 @@ impl Context<'_> {
     pub(super) fn block(&mut self, block: &[Statement]) -> Result<Next> {
         self.budget().spend(2)?;
         for statement in block {
-            let next = self.statement(statement)?;
+            let next = self.execute(&statement.kind).map_err(|error| error.at(statement.span))?;
             if next != Next::Statement {
                 return Ok(next);
             }
         }
         Ok(Next::Statement)
-    }
-
-    fn statement(&mut self, statement: &Statement) -> Result<Next> {
-        self.execute(&statement.kind).map_err(|error| error.at(statement.span))
     }
 
     fn execute(&mut self, statement: &StatementKind) -> Result<Next> {
@@ -97,15 +95,10 @@ impl Context<'_> {
                 let solution = crate::matrix::solve(&self.program.matrices[matrix.0], self.budget())?;
                 self.emit(solution)
             }
-            value => {
-                if printed_items(&value, self.budget())? > MAX_SHOWN_ITEMS {
-                    let message =
-                        format!("this value is too large to show: it holds more than {MAX_SHOWN_ITEMS} items");
-                    return Err(
-                        Error::limit(message).with_hint("show its `len` or a slice such as `xs[..<20]`, or `print` it")
-                    );
-                }
-                self.emit(Shown(value))
+            value if printed_items(&value, self.budget())? <= MAX_SHOWN_ITEMS => self.emit(Shown(value)),
+            _ => {
+                let message = format!("this value is too large to show: it holds more than {MAX_SHOWN_ITEMS} items");
+                Err(Error::limit(message).with_hint("show its `len` or a slice such as `xs[..<20]`, or `print` it"))
             }
         }
     }
@@ -134,13 +127,8 @@ impl Context<'_> {
 
 /// Whether two items can be told apart without their games' rules. The sides of `in` hold different kinds.
 fn same_kind(a: &Value, b: &Value) -> bool {
-    matches!(
-        (a, b),
-        (Value::Int(_), Value::Int(_))
-            | (Value::Bool(_), Value::Bool(_))
-            | (Value::Outcome(_), Value::Outcome(_))
-            | (Value::Str(_), Value::Str(_))
-    )
+    discriminant(a) == discriminant(b)
+        && matches!(a, Value::Int(_) | Value::Bool(_) | Value::Outcome(_) | Value::Str(_))
 }
 
 /// Refuses a value whose text would be too long to write.
@@ -149,35 +137,29 @@ pub fn ensure_printable(value: &Value, budget: &Budget) -> Result<()> {
 }
 
 fn printed_items(value: &Value, budget: &Budget) -> Result<u64> {
-    fn count(value: &Value, total: &mut u64, budget: &Budget) -> Result<()> {
-        budget.spend(1)?;
-        match value {
-            Value::Range(_) | Value::Str(_) => *total = total.saturating_add(value.len()),
-            Value::List(items) | Value::Set(items) | Value::Tuple(items) => {
-                items.iter().try_for_each(|item| count(item, total, budget))?
-            }
-            Value::Position(position) => {
-                for part in &position.parts {
-                    let set = part.instance.params.iter().zip(&part.instance.is_default).filter(|param| !param.1);
-                    part.fields
-                        .iter()
-                        .chain(set.map(|param| param.0))
-                        .try_for_each(|item| count(item, total, budget))?;
-                }
-            }
-            Value::Move(played) => played.binders.iter().try_for_each(|item| count(item, total, budget))?,
-            _ => {}
-        }
-        *total = total.saturating_add(1);
-        if *total > MAX_PRINTED_ITEMS {
-            return Err(Error::limit(format!(
-                "this value is too large to print: it holds more than {MAX_PRINTED_ITEMS} items"
-            ))
-            .with_hint("print its `len`, or a slice such as `xs[..<20]`"));
-        }
-        Ok(())
-    }
     let mut total = 0;
-    count(value, &mut total, budget)?;
-    Ok(total)
+    add_items(value, &mut total, budget).map(|()| total)
+}
+
+fn add_items(value: &Value, total: &mut u64, budget: &Budget) -> Result<()> {
+    budget.spend(1)?;
+    let mut add = |item| add_items(item, total, budget);
+    match value {
+        Value::Range(_) | Value::Str(_) => *total = total.saturating_add(value.len()),
+        Value::List(items) | Value::Set(items) | Value::Tuple(items) => items.iter().try_for_each(add)?,
+        Value::Position(position) => {
+            for part in &position.parts {
+                let set = part.instance.params.iter().zip(&part.instance.is_default).filter(|param| !param.1);
+                part.fields.iter().chain(set.map(|param| param.0)).try_for_each(&mut add)?;
+            }
+        }
+        Value::Move(played) => played.binders.iter().try_for_each(add)?,
+        _ => {}
+    }
+    *total = total.saturating_add(1);
+    if *total > MAX_PRINTED_ITEMS {
+        let message = format!("this value is too large to print: it holds more than {MAX_PRINTED_ITEMS} items");
+        return Err(Error::limit(message).with_hint("print its `len`, or a slice such as `xs[..<20]`"));
+    }
+    Ok(())
 }

@@ -69,7 +69,7 @@ impl Layers {
         let mut rows = vec![Vec::new(); ranks.iter().max().map_or(0, |last| last + 1)];
         ranks.iter().enumerate().for_each(|(item, &rank)| rows[rank].push(item));
         let mut layers = Layers { ranks, chains, nodes, rows, links };
-        layers.untangle(budget)?;
+        layers.reduce_crossings(budget)?;
         Ok(layers)
     }
 
@@ -78,7 +78,7 @@ impl Layers {
     }
 
     /// Sorts each layer by the mean place of its neighbours, up and down in turn, and keeps the best order met.
-    fn untangle(&mut self, budget: &Budget) -> Result<()> {
+    fn reduce_crossings(&mut self, budget: &Budget) -> Result<()> {
         let mut places = vec![0; self.ranks.len()];
         let number =
             |row: &[usize], places: &mut [usize]| row.iter().enumerate().for_each(|(at, &item)| places[item] = at);
@@ -138,40 +138,40 @@ impl Layers {
             for step in 0..self.rows.len() {
                 let row = &self.rows[if sweep % 2 == 0 { step } else { self.rows.len() - 1 - step }];
                 budget.spend(row.len() as u64)?;
-                let wish = |&item: &usize| {
+                let target = |&item: &usize| {
                     // A long arrow pulls harder on its own pieces, which keeps it straight.
                     let pull = |other: usize| if item.min(other) >= self.nodes { 4.0 } else { 1.0 };
                     let pulls = self.links[item].iter().flatten().map(|&other| (pull(other), offsets[other]));
                     let (weight, total) = pulls.fold((1e-9, 0.0), |sum, (pull, at)| (sum.0 + pull, sum.1 + pull * at));
-                    Wish { offset: total / weight, weight, room: room(item) }
+                    Target { offset: total / weight, weight, room: room(item) }
                 };
-                let settled = settle(&row.iter().map(wish).collect::<Vec<_>>());
-                row.iter().zip(settled).for_each(|(&item, offset)| offsets[item] = offset);
+                let separated = separate(&row.iter().map(target).collect::<Vec<_>>());
+                row.iter().zip(separated).for_each(|(&item, offset)| offsets[item] = offset);
             }
         }
         Ok(offsets)
     }
 }
 
-struct Wish {
+struct Target {
     offset: f64,
     weight: f64,
     room: f64,
 }
 
-/// The offsets nearest to the wishes that keep the order and do not overlap: items that collide move as one block.
-fn settle(wishes: &[Wish]) -> Vec<f64> {
+/// The offsets nearest to the targets that keep the order and do not overlap: items that collide move as one block.
+fn separate(targets: &[Target]) -> Vec<f64> {
     struct Block {
         shift: f64,
         weight: f64,
         items: usize,
     }
     let (mut blocks, mut packed, mut end) = (Vec::<Block>::new(), Vec::new(), 0.0);
-    for wish in wishes {
-        let middle = end + wish.room / 2.0;
-        end += wish.room;
+    for target in targets {
+        let middle = end + target.room / 2.0;
+        end += target.room;
         packed.push(middle);
-        let mut block = Block { shift: wish.offset - middle, weight: wish.weight, items: 1 };
+        let mut block = Block { shift: target.offset - middle, weight: target.weight, items: 1 };
         while let Some(left) = blocks.pop_if(|left| left.shift > block.shift) {
             let weight = left.weight + block.weight;
             let shift = (left.shift * left.weight + block.shift * block.weight) / weight;

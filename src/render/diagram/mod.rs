@@ -7,16 +7,14 @@ mod route;
 mod svg;
 
 use super::escape::dot;
-use super::ink::Ink;
 use super::json::{Object, object, objects, text, texts};
 use super::layout::{clip, columns, counted, joined, listed, width};
 use super::page::Page;
 use super::picture::side_by_side;
 use super::svg::{BLUE, GREY, ORANGE};
 use super::words::bare;
-use crate::report::Render;
+use super::{Export, Format, Ink, Render};
 use crate::session::commands::diagram::{Diagram, Edge, Node};
-use crate::session::commands::export::{Export, Format};
 use crate::value::Outcome;
 
 /// Longer names are referred to by number in the text form.

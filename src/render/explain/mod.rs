@@ -10,7 +10,7 @@ use super::json::{Json, Object, object, object_or_null, objects, text};
 use super::layout::clip;
 use super::page::{Page, lines};
 use super::words::{basis_name, clause, heading, move_json, verdict};
-use crate::report::{Render, Style};
+use super::{Render, Style};
 use crate::session::commands::explain::{Argument, Explanation, Reply};
 
 impl Render for Explanation {

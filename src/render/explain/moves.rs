@@ -1,6 +1,6 @@
 //! The lists of moves in an explanation.
 
-use crate::render::ink::Ink;
+use crate::render::Ink;
 use crate::render::layout::{clip, widest, width};
 use crate::render::page::Page;
 use crate::render::words::{arrow, destination, placed};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Page;
-use crate::render::ink::Ink;
+use crate::render::Ink;
 use crate::render::layout::{Align, clip, counted, glued, grouped, joined, pad};
 use crate::render::words::{bare, rests_on};
 use crate::session::commands::explain::{Derivation, Explanation, Mex, NimSum, Valued};

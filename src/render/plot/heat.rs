@@ -22,7 +22,7 @@ pub struct HeatMap {
 }
 
 #[derive(Clone, Default)]
-struct Tally {
+struct Counts {
     points: u64,
     outcomes: [u64; 3],
     values: u64,
@@ -34,35 +34,36 @@ impl HeatMap {
         let axes = [Blocks::new(plot.axis(0), columns), Blocks::new(plot.axis(1), rows)];
         let shaded = plot.points.iter().filter(|point| point.outcome != Some(Outcome::P));
         let levels = Blocks::new(Scale::over(shaded.filter_map(|point| point.value)), levels);
-        let mut tallies = vec![Tally::default(); axes[0].count * axes[1].count];
+        let mut blocks = vec![Counts::default(); axes[0].count * axes[1].count];
         for point in &plot.points {
-            let tally = &mut tallies[axes[1].index(point.at[1]) * axes[0].count + axes[0].index(point.at[0])];
-            tally.points += 1;
+            let counts = &mut blocks[axes[1].index(point.at[1]) * axes[0].count + axes[0].index(point.at[0])];
+            counts.points += 1;
             if let Some(outcome) = point.outcome {
-                tally.outcomes[outcome as usize] += 1;
+                counts.outcomes[outcome as usize] += 1;
             }
             if let Some(value) = point.value.filter(|_| point.outcome != Some(Outcome::P)) {
-                tally.values += 1;
-                tally.total += i128::from(value);
+                counts.values += 1;
+                counts.total += i128::from(value);
             }
         }
         // Rare P-positions must survive the shrinking, and common ones must not flood the picture.
-        let losses = |tally: &Tally| tally.outcomes[Outcome::P as usize];
-        let all_losses: u64 = tallies.iter().map(losses).sum();
-        let is_marked =
-            |tally: &Tally| losses(tally) > 0 && losses(tally) * plot.points.len() as u64 >= all_losses * tally.points;
-        let shade = |tally: &Tally| match tally.values {
-            _ if is_marked(tally) => Shade::Outcome(Outcome::P),
-            0 if tally.outcomes[Outcome::D as usize] > tally.outcomes[Outcome::N as usize] => {
+        let losses = |counts: &Counts| counts.outcomes[Outcome::P as usize];
+        let all_losses: u64 = blocks.iter().map(losses).sum();
+        let is_marked = |counts: &Counts| {
+            losses(counts) > 0 && losses(counts) * plot.points.len() as u64 >= all_losses * counts.points
+        };
+        let shade = |counts: &Counts| match counts.values {
+            _ if is_marked(counts) => Shade::Outcome(Outcome::P),
+            0 if counts.outcomes[Outcome::D as usize] > counts.outcomes[Outcome::N as usize] => {
                 Shade::Outcome(Outcome::D)
             }
             0 => Shade::Outcome(Outcome::N),
             count => Shade::Level(
-                levels.index((2 * tally.total + i128::from(count)).div_euclid(2 * i128::from(count)) as i64),
+                levels.index((2 * counts.total + i128::from(count)).div_euclid(2 * i128::from(count)) as i64),
             ),
         };
-        let cells = tallies.iter().map(|tally| (tally.points > 0).then(|| shade(tally))).collect();
-        let thinned = tallies.iter().any(|tally| losses(tally) > 0 && !is_marked(tally));
+        let cells = blocks.iter().map(|counts| (counts.points > 0).then(|| shade(counts))).collect();
+        let thinned = blocks.iter().any(|counts| losses(counts) > 0 && !is_marked(counts));
         HeatMap { axes, levels, cells, thinned }
     }
 

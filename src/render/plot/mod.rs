@@ -1,17 +1,13 @@
 //! `plot`: values against one variable, or a heat map for two.
 
 mod heat;
-
 mod scale;
-
 mod svg;
-
 mod terminal;
 
 use super::json::{Object, array, object, texts};
 use super::page::Page;
-use crate::report::Render;
-use crate::session::commands::export::{Export, Format};
+use super::{Export, Format, Render};
 use crate::session::commands::plot::{Measure, Plot, Point};
 use crate::value::Outcome;
 use scale::Scale;

@@ -15,7 +15,7 @@ const MOST_HEAT_CELLS: usize = 140;
 const BLUES: [&str; 8] = ["#f1f6fb", "#dbe9f6", "#c0d9ee", "#9fc6e4", "#7aaed7", "#5593c7", "#3676b4", "#1c5796"];
 
 /// The rectangle that the data is drawn in.
-struct Frame {
+struct PlotArea {
     left: f64,
     size: [f64; 2],
 }
@@ -26,17 +26,17 @@ struct Axis<'a> {
     ticks: Vec<(f64, String)>,
 }
 
-impl Frame {
-    fn beside(upright: &Axis, size: [f64; 2]) -> Frame {
-        let widest = upright.ticks.iter().map(|(_, text)| text_width(text, TEXT_SIZE)).fold(0.0, f64::max);
-        Frame { left: (widest + 56.0).round(), size }
+impl PlotArea {
+    fn beside(vertical: &Axis, size: [f64; 2]) -> PlotArea {
+        let widest = vertical.ticks.iter().map(|(_, text)| text_width(text, TEXT_SIZE)).fold(0.0, f64::max);
+        PlotArea { left: (widest + 56.0).round(), size }
     }
 
     fn place(&self, [across, up]: [f64; 2]) -> [f64; 2] {
         [self.left + across * self.size[0], TOP + (1.0 - up) * self.size[1]]
     }
 
-    fn draw_axes(&self, svg: &mut Svg, across: &Axis, upright: &Axis) {
+    fn draw_axes(&self, svg: &mut Svg, across: &Axis, vertical: &Axis) {
         let ([left, bottom], [right, _]) = (self.place([0.0, 0.0]), self.place([1.0, 1.0]));
         let mut path = format!("M{left} {TOP}V{bottom:.1}H{right:.1}");
         for (fraction, text) in &across.ticks {
@@ -44,7 +44,7 @@ impl Frame {
             let _ = write!(path, "M{x:.1} {bottom:.1}v5");
             svg.text([x, bottom + 17.0], TEXT_SIZE, MIDDLE, text);
         }
-        for (fraction, text) in &upright.ticks {
+        for (fraction, text) in &vertical.ticks {
             let [_, y] = self.place([0.0, *fraction]);
             let _ = write!(path, "M{left} {y:.1}h-5");
             svg.text([left - 9.0, y], TEXT_SIZE, END, text);
@@ -53,10 +53,10 @@ impl Frame {
         let [x, y] = self.place([0.5, 0.5]);
         svg.text([x, bottom + 42.0], 16.0, MIDDLE, &clip(across.name, 30));
         let turned = format!(r#"{MIDDLE} transform="rotate(-90 26 {y:.1})""#);
-        svg.text([26.0, y], 16.0, if width(upright.name) > 2 { &turned } else { MIDDLE }, &clip(upright.name, 30));
+        svg.text([26.0, y], 16.0, if width(vertical.name) > 2 { &turned } else { MIDDLE }, &clip(vertical.name, 30));
     }
 
-    /// Fills the cells of a grid over the frame, as one stroke for each run in a row.
+    /// Fills the cells of a grid over the area, as one stroke for each run in a row.
     fn draw_cells(
         &self,
         svg: &mut Svg,
@@ -138,12 +138,12 @@ pub fn scatter(plot: &Plot) -> String {
     // The points keep clear of the axes.
     let inset = |scale: Scale, value: i64| 0.015 + 0.97 * scale.fraction(value);
     let ticks = up.ticks(10).into_iter().map(|tick| (inset(up, tick), plot.height_name(tick))).collect();
-    let upright = Axis { name: if plot.measure == Measure::Sg { "SG value" } else { plot.measure_name() }, ticks };
-    let frame = Frame::beside(&upright, [720.0, if up.len() <= 3 { 160.0 } else { 340.0 }]);
+    let vertical = Axis { name: if plot.measure == Measure::Sg { "SG value" } else { plot.measure_name() }, ticks };
+    let area = PlotArea::beside(&vertical, [720.0, if up.len() <= 3 { 160.0 } else { 340.0 }]);
     let mut svg = Svg::default();
-    for (fraction, _) in &upright.ticks {
-        let [x, y] = frame.place([0.0, *fraction]);
-        svg.add(format!(r##"<path d="M{x} {y:.1}h{}" stroke="#e4e4e4"/>"##, frame.size[0]));
+    for (fraction, _) in &vertical.ticks {
+        let [x, y] = area.place([0.0, *fraction]);
+        svg.add(format!(r##"<path d="M{x} {y:.1}h{}" stroke="#e4e4e4"/>"##, area.size[0]));
     }
     let places = plot.points.iter().filter_map(|point| {
         plot.height(point).map(|height| (point.outcome, [inset(across, point.at[0]), inset(up, height)]))
@@ -151,9 +151,9 @@ pub fn scatter(plot: &Plot) -> String {
     let kinds = [None, Some(Outcome::N), Some(Outcome::D), Some(Outcome::P)];
     if plot.points.len() <= MOST_MARKERS {
         let radius = (340.0 / plot.points.len() as f64).clamp(2.0, 5.5);
-        places.for_each(|(outcome, at)| marker(&mut svg, outcome, frame.place(at), radius));
+        places.for_each(|(outcome, at)| marker(&mut svg, outcome, area.place(at), radius));
     } else {
-        let [columns, rows] = frame.size.map(|length| length as usize / 2);
+        let [columns, rows] = area.size.map(|length| length as usize / 2);
         let mut cells = vec![0u8; columns * rows];
         for (outcome, [x, y]) in places {
             let kind = kinds.iter().position(|&kind| kind == outcome).unwrap_or(0);
@@ -164,17 +164,17 @@ pub fn scatter(plot: &Plot) -> String {
         svg.add(format!(r#"<g stroke-width="{thickness:.1}" stroke-linecap="square">"#));
         for (kind, &outcome) in kinds.iter().enumerate() {
             let filled = |column: usize, row: usize| cells[row * columns + column] >> kind & 1 == 1;
-            frame.draw_cells(&mut svg, [columns, rows], colour_of(outcome), filled);
+            area.draw_cells(&mut svg, [columns, rows], colour_of(outcome), filled);
         }
         svg.add("</g>");
     }
     let ticks = numbered(across, (70 / (across.digits() + 2)).min(13), |tick| inset(across, tick));
-    frame.draw_axes(&mut svg, &Axis { name: &plot.variables[0], ticks }, &upright);
+    area.draw_axes(&mut svg, &Axis { name: &plot.variables[0], ticks }, &vertical);
     let is_drawn =
         |outcome: &Outcome| plot.points.iter().any(|at| at.outcome == Some(*outcome) && plot.height(at).is_some());
     let legend: Vec<_> =
         super::OUTCOMES.into_iter().filter(is_drawn).map(|it| (it, format!("{it}-position"))).collect();
-    frame.finish(svg, &plot.title, &legend, |svg, &outcome, at| marker(svg, Some(outcome), at, 5.5), plot.left_out())
+    area.finish(svg, &plot.title, &legend, |svg, &outcome, at| marker(svg, Some(outcome), at, 5.5), plot.left_out())
 }
 
 pub fn heat_map(plot: &Plot) -> String {
@@ -184,13 +184,13 @@ pub fn heat_map(plot: &Plot) -> String {
     let side = (560 / counts[0].max(counts[1])).min(44);
     let cell = counts.map(|count| side.max((120 / count).min(24)) as f64);
     let size = [0, 1].map(|axis| cell[axis] * counts[axis] as f64);
-    let [across, upright] = [0, 1].map(|axis| {
+    let [across, vertical] = [0, 1].map(|axis| {
         let blocks = map.axes[axis];
         let spacing = if axis == 0 { 9 * blocks.scale.digits() + 8 } else { 24 };
         let most = (size[axis] as usize / spacing).min(if counts[axis] <= 21 { 21 } else { 12 });
         Axis { name: &plot.variables[axis], ticks: numbered(blocks.scale, most, |tick| blocks.fraction(tick)) }
     });
-    let (frame, mut svg) = (Frame::beside(&upright, size), Svg::default());
+    let (area, mut svg) = (PlotArea::beside(&vertical, size), Svg::default());
     let colour = |shade: Shade| match shade {
         Shade::Outcome(Outcome::N) if plot.measure == Measure::Sg => "#d9d9d9",
         Shade::Outcome(Outcome::N) => BLUES[1],
@@ -199,7 +199,7 @@ pub fn heat_map(plot: &Plot) -> String {
     };
     let legend = map.legend(plot);
     for &(shade, _) in &legend {
-        frame.draw_cells(&mut svg, counts, colour(shade), |column, row| map.row(row)[column] == Some(shade));
+        area.draw_cells(&mut svg, counts, colour(shade), |column, row| map.row(row)[column] == Some(shade));
     }
     let has_room = side >= 24 && map.axes.iter().all(|axis| axis.size == 1);
     if has_room && plot.measure != Measure::Truth && text_width("0", 12.0) * map.levels.scale.digits() as f64 <= cell[0]
@@ -210,13 +210,13 @@ pub fn heat_map(plot: &Plot) -> String {
                 map.row(row)[column].is_some_and(|shade| [ORANGE, BLUES[6], BLUES[7]].contains(&colour(shade)));
             let attributes = if is_dark { format!(r##"{MIDDLE} fill="#fff""##) } else { MIDDLE.to_owned() };
             let text = point.value.map(|value| value.to_string()).or(point.outcome.map(|outcome| outcome.to_string()));
-            let at = frame.place([0, 1].map(|axis| map.axes[axis].fraction(point.at[axis])));
+            let at = area.place([0, 1].map(|axis| map.axes[axis].fraction(point.at[axis])));
             svg.text(at, 12.0, &attributes, &text.unwrap_or_default());
         }
     }
-    frame.draw_axes(&mut svg, &across, &upright);
+    area.draw_axes(&mut svg, &across, &vertical);
     let key = |svg: &mut Svg, &shade: &Shade, [x, y]: [f64; 2]| {
         svg.rectangle([x - 8.0, y - 8.0], [16.0; 2], &format!(r##"fill="{}" stroke="#bbb""##, colour(shade)));
     };
-    frame.finish(svg, &plot.title, &legend, key, map.footnote(plot))
+    area.finish(svg, &plot.title, &legend, key, map.footnote(plot))
 }

@@ -1,11 +1,12 @@
 //! Plots drawn with characters.
 
+use anstyle::{Ansi256Color, AnsiColor};
+
 use super::heat::{HeatMap, Shade};
 use super::scale::Blocks;
-use crate::render::ink::Ink;
 use crate::render::layout::{Align, clip, fill, pad, widest};
 use crate::render::page::Page;
-use crate::report::Style;
+use crate::render::{Ink, Style};
 use crate::session::commands::plot::Plot;
 use crate::value::Outcome;
 
@@ -61,11 +62,12 @@ pub fn heat_map(plot: &Plot, page: &mut Page) {
                 (map.on_ramp(&[195, 153, 111, 69, 26, 19], level), map.on_ramp(&['.', ':', '+'], level))
             }
         };
+        let codes = AnsiColor::Black.on(Ansi256Color(background));
         match (style.colour, shade) {
             (false, Shade::Outcome(Outcome::P)) => letter.to_string().repeat(columns),
             (false, _) => format!("{letter:columns$}"),
-            (true, Shade::Outcome(outcome)) => format!("\x1b[30;48;5;{background}m{outcome:columns$}\x1b[0m"),
-            (true, Shade::Level(_)) => format!("\x1b[48;5;{background}m{:columns$}\x1b[0m", ""),
+            (true, Shade::Outcome(outcome)) => format!("{codes}{outcome:columns$}{codes:#}"),
+            (true, Shade::Level(_)) => format!("{codes}{:columns$}{codes:#}", ""),
         }
     };
     let line = |row: usize| {

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::render::escape::{markdown, spreadsheet, tex};
 use crate::render::layout::{Align, joined};
 use crate::render::values::unquoted;
-use crate::session::commands::export::{Export, Format};
+use crate::render::{Export, Format};
 use crate::session::commands::table::Table;
 use crate::value::{Brief, Outcome, Value};
 

@@ -2,12 +2,11 @@
 
 mod export;
 
-use super::ink::Ink;
 use super::json::{self, Object, array, object, texts};
 use super::layout::{Align, clip, pad, widest, width};
 use super::page::Page;
 use super::values::unquoted;
-use crate::report::{Render, Style};
+use super::{Ink, Render, Style};
 use crate::session::commands::table::{Entry, Table};
 use crate::value::{Outcome, Value};
 use indexmap::IndexSet;

@@ -3,24 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::output_error;
 use crate::ir::Command;
-use crate::report::Render;
+use crate::render::layout::joined;
+use crate::render::{Export, Format};
 use crate::session::Context;
 use crate::source::Span;
-
-/// Data that can be saved. Like `Render`, it is implemented in `render`.
-pub trait Export: Render + Sized + 'static {
-    /// The first is the one for a pipe.
-    const FORMATS: &[Format<Self>];
-}
-
-pub struct Format<T> {
-    pub ending: &'static str,
-    pub write: fn(&T, &Budget) -> Result<String>,
-}
 
 pub struct Saved<T> {
     pub data: T,
@@ -39,15 +28,12 @@ impl<T: Export> Destination<T> {
         let path = context.eval(file)?.to_text();
         let ending = Path::new(&path).extension().unwrap_or_default();
         let named = T::FORMATS.iter().find(|format| ending.eq_ignore_ascii_case(format.ending));
-        match named.or(T::FORMATS.first().filter(|_| is_device(&path))) {
-            Some(format) => Ok(Destination::File { path, span: file.span, format }),
-            None => {
-                let endings: Vec<String> = T::FORMATS.iter().map(|format| format!("`.{}`", format.ending)).collect();
-                Err(Error::new(format!("the ending of {path:?} names no format that this statement writes"))
-                    .at(file.span)
-                    .with_hint(format!("end the name in {}", endings.join(" or "))))
-            }
-        }
+        let Some(format) = named.or(T::FORMATS.first().filter(|_| is_device(&path))) else {
+            let endings = joined(T::FORMATS.iter().map(|format| format!("`.{}`", format.ending)), " or ");
+            let error = Error::new(format!("the ending of {path:?} names no format that this statement writes"));
+            return Err(error.at(file.span).with_hint(format!("end the name in {endings}")));
+        };
+        Ok(Destination::File { path, span: file.span, format })
     }
 
     pub fn deliver(self, context: &mut Context, data: T) -> Result<()> {

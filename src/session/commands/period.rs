@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::heaps::{self, Period, Proof, RareValues, Search};
-use crate::ir::{Builtin, Clause, Command, Expr, ExprKind, Family, Pattern, Query, Type};
+use crate::ir::{Builtin, Clause, Command, Expr, ExprKind, Family, Pattern, Query, Type, Variable};
 use crate::session::Context;
 use crate::solve::{Mode, Solver};
 use crate::value::{Instance, Outcome, Part, Play, Position, Value};
@@ -36,20 +36,20 @@ pub enum Measure {
 pub enum Finding {
     /// With the values from the period's start on.
     Proved(Proof, Vec<Value>),
-    Observed(Period, Vec<Value>, Doubt),
-    None(Census),
+    Observed(Period, Vec<Value>, WhyUnproved),
+    None(Summary),
 }
 
 /// Why a period is only observed.
 #[derive(Clone, Copy)]
-pub enum Doubt {
+pub enum WhyUnproved {
     RangeTooShort,
     NoTheorem,
     Plain,
 }
 
 /// What is known of values that show no period. Each place is a value of the variable.
-pub struct Census {
+pub struct Summary {
     /// The value, and where it first occurs.
     pub largest: (i64, i64),
     /// How many values are 0, false or P, and the last place of one.
@@ -67,25 +67,17 @@ struct HeapFamily {
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let family = &command.family;
-    let [variable] = &family.variables[..] else { return Err(not_one_variable(family)) };
-    if variable.ty != Type::Int {
+    let [variable @ Variable { ty: Type::Int, .. }] = &family.variables[..] else {
         return Err(not_one_variable(family));
-    }
-    let is_open = family
-        .clauses
-        .iter()
-        .any(|clause| matches!(&clause.expr().kind, ExprKind::Range(bounds) if bounds.end.is_none()));
-    let heaps = heap_family(context, family)?;
-    let subject = match &heaps {
-        Some(heaps) => heaps.written(&variable.name),
-        None => context.sources.text(family.span).split_whitespace().collect::<Vec<_>>().join(" "),
     };
+    let heaps = heap_family(context, family)?;
+    let subject = heaps.as_ref().map_or_else(|| context.written(command), |heaps| heaps.written(&variable.name));
     let search = match &heaps {
         Some(heaps) => context.solver.prove_period(&heaps.instance, heaps.misere, heaps.last).map_err(unfinished)?,
         None => Search::Unprovable,
     };
     let variable_name = variable.name.clone();
-    let doubt = match (search, &heaps) {
+    let reason = match (search, &heaps) {
         (Search::Proved(proof), Some(heaps)) if let Some(proof) = heaps.showing(proof) => {
             let Period { start, length, .. } = proof.period;
             // The proof is about the rules, so the values must not come from a `formula`, which may be wrong.
@@ -107,19 +99,20 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             let (checked, finding) = ((heaps.first, proof.through.max(start + length)), Finding::Proved(proof, values));
             return context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding });
         }
-        (Search::Unprovable, _) if context.solver.mode == Mode::Plain => Doubt::Plain,
-        (Search::Unprovable, _) => Doubt::NoTheorem,
-        _ => Doubt::RangeTooShort,
+        (Search::Unprovable, _) if context.solver.mode == Mode::Plain => WhyUnproved::Plain,
+        (Search::Unprovable, _) => WhyUnproved::NoTheorem,
+        _ => WhyUnproved::RangeTooShort,
     };
-    if is_open {
-        return Err(never_proved(family, doubt));
+    let is_open = |clause: &Clause| matches!(&clause.expr().kind, ExprKind::Range(bounds) if bounds.end.is_none());
+    if family.clauses.iter().any(is_open) {
+        return Err(never_proved(family, reason));
     }
     let (first, values, measure) = match &heaps {
         Some(heaps) if let Some(values) = heaps.quick_values(context)? => (heaps.first, values, Measure::Sg),
         _ => measure_all(context, family)?,
     };
     let checked = (first, first + (values.len() - 1) as i64);
-    let finding = observe(first, &values, measure, doubt, context.budget())?;
+    let finding = observe(first, &values, measure, reason, context.budget())?;
     context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding })
 }
 
@@ -185,12 +178,8 @@ fn heap_family(context: &mut Context, family: &Family) -> Result<Option<HeapFami
     let position = context.eval(whole)?.as_position().clone();
     let misere = position.is_misere() || query == Some(Query::MisereSg);
     let is_sound = first.as_int() >= 0 && !(misere && query == Some(Query::Sg));
-    Ok(is_sound.then(|| HeapFamily {
-        instance: position.parts[0].instance.clone(),
-        misere,
-        first: first.as_int(),
-        last,
-    }))
+    let instance = position.parts[0].instance.clone();
+    Ok(is_sound.then_some(HeapFamily { instance, misere, first: first.as_int(), last }))
 }
 
 fn number(context: &mut Context, item: &Value) -> Result<(Measure, i64)> {
@@ -226,10 +215,10 @@ fn measure_all(context: &mut Context, family: &Family) -> Result<(i64, Vec<i64>,
     Ok((first.ok_or_else(empty)?, values, measure))
 }
 
-fn observe(first: i64, values: &[i64], measure: Measure, doubt: Doubt, budget: &Budget) -> Result<Finding> {
+fn observe(first: i64, values: &[i64], measure: Measure, reason: WhyUnproved, budget: &Budget) -> Result<Finding> {
     let is_number = !matches!(measure, Measure::Bool | Measure::Outcome);
     let Some(period) = heaps::observed(values, is_number, budget)? else {
-        return census(first, values, measure, budget).map(Finding::None);
+        return summary(first, values, measure, budget).map(Finding::None);
     };
     let value = |&number: &i64| match measure {
         Measure::Bool => Value::Bool(number != 0),
@@ -238,17 +227,21 @@ fn observe(first: i64, values: &[i64], measure: Measure, doubt: Doubt, budget: &
     };
     let shown = values[period.start as usize..][..period.length.min(MOST_SHOWN) as usize].iter().map(value).collect();
     // A longer range can prove only an ordinary period.
-    let doubt = if period.saltus != 0 && matches!(doubt, Doubt::RangeTooShort) { Doubt::NoTheorem } else { doubt };
-    Ok(Finding::Observed(Period { start: first + period.start, ..period }, shown, doubt))
+    let reason = if period.saltus != 0 && matches!(reason, WhyUnproved::RangeTooShort) {
+        WhyUnproved::NoTheorem
+    } else {
+        reason
+    };
+    Ok(Finding::Observed(Period { start: first + period.start, ..period }, shown, reason))
 }
 
-fn census(first: i64, values: &[i64], measure: Measure, budget: &Budget) -> Result<Census> {
+fn summary(first: i64, values: &[i64], measure: Measure, budget: &Budget) -> Result<Summary> {
     budget.spend(values.len() as u64)?;
     let placed = || values.iter().enumerate().map(|(index, &value)| (value, first + index as i64));
     let largest = placed().min_by_key(|&(value, _)| std::cmp::Reverse(value)).unwrap_or_default();
     let zeros = placed().filter(|placed| placed.0 == 0).zip(1..).last().map(|((_, place), count)| (count, place));
     let rare = (measure == Measure::Sg).then(|| RareValues::among(first, values)).flatten();
-    Ok(Census { largest, zeros, rare })
+    Ok(Summary { largest, zeros, rare })
 }
 
 fn not_one_variable(family: &Family) -> Error {
@@ -259,11 +252,11 @@ fn not_one_variable(family: &Family) -> Error {
     )
 }
 
-fn never_proved(family: &Family, doubt: Doubt) -> Error {
-    let why = match doubt {
-        Doubt::Plain => "--plain uses no theorem",
-        Doubt::NoTheorem => "no theorem here covers this family",
-        Doubt::RangeTooShort => "the proof needs heaps too large for an int",
+fn never_proved(family: &Family, reason: WhyUnproved) -> Error {
+    let why = match reason {
+        WhyUnproved::Plain => "--plain uses no theorem",
+        WhyUnproved::NoTheorem => "no theorem here covers this family",
+        WhyUnproved::RangeTooShort => "the proof needs heaps too large for an int",
     };
     Error::limit(format!("an open range ends only with a proof, and {why}"))
         .at(family.span)

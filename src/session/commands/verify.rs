@@ -5,7 +5,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, Rules};
-use crate::ir::{Command, Family, GameId, Query};
+use crate::ir::{Command, Expr, Family, GameId, Query};
+use crate::render::layout::joined;
 use crate::session::Context;
 use crate::solve::{Mode, Solver, Worth};
 use crate::value::{Brief, Outcome, Part, Play, Position, Value};
@@ -79,17 +80,10 @@ impl Verifier {
             let Some(values) = bindings.get(index) else {
                 return Err(fault.with_note("this position is not in the family, but play comes to it"));
             };
-            let named = family
-                .variables
-                .iter()
-                .zip(values)
-                .map(|(variable, value)| format!("{} = {}", variable.name, Brief(value, SHOWN)));
-            let named = named.collect::<Vec<_>>().join(", ");
-            return Err(if named.is_empty() {
-                fault
-            } else {
-                fault.with_note(format!("the first counterexample: {named}"))
-            });
+            let named = family.variables.iter().zip(values);
+            let named = joined(named.map(|(variable, it)| format!("{} = {}", variable.name, Brief(it, SHOWN))), ", ");
+            let note = format!("the first counterexample: {named}");
+            return Err(if named.is_empty() { fault } else { fault.with_note(note) });
         }
         Ok(())
     }
@@ -99,6 +93,9 @@ impl Verifier {
         if self.rules.ending(part)?.is_some() {
             return Ok(None);
         }
+        let fault = |name: &str, claimed: Value, truth: &str, formula: &Expr| {
+            Some(Error::new(format!("`formula {name}` gives {claimed} for {shown}, but {truth}")).at(formula.span))
+        };
         if let Some((claimed, formula)) = self.rules.formula_sg(part)?.zip(game.formula_sg.as_ref()) {
             let truth = match self.search.position_worth(&Position { parts: vec![part.clone()], play: Play::Normal })? {
                 Worth::Nimber(value) if value == claimed => None,
@@ -110,9 +107,7 @@ impl Verifier {
                 Worth::Cyclic => Some("its value is ∞".to_owned()),
             };
             if let Some(truth) = truth {
-                return Ok(Some(
-                    Error::new(format!("`formula sg` gives {claimed} for {shown}, but {truth}")).at(formula.span),
-                ));
+                return Ok(fault("sg", Value::Int(claimed), &truth, formula));
             }
             self.report.checks[Claim::Sg as usize] += 1;
         }
@@ -124,9 +119,7 @@ impl Verifier {
                 _ => None,
             };
             if let Some(truth) = truth {
-                return Ok(Some(
-                    Error::new(format!("`formula wins` gives {claimed} for {shown}, but {truth}")).at(formula.span),
-                ));
+                return Ok(fault("wins", Value::Bool(claimed), truth, formula));
             }
             self.report.checks[Claim::Wins as usize] += 1;
         }

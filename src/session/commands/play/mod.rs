@@ -1,7 +1,6 @@
 //! `play`: a game against a perfect opponent.
 
 mod opponent;
-
 mod typed;
 
 use std::rc::Rc;
@@ -11,7 +10,7 @@ use super::picture::{Picture, picture};
 use crate::error::{Error, Result};
 use crate::host::output_error;
 use crate::ir::{Command, Ending};
-use crate::report::Report;
+use crate::render::Report;
 use crate::session::Context;
 use crate::text::input_error;
 use crate::value::{Move, Outcome, Position};
@@ -56,7 +55,7 @@ pub struct Board {
 }
 
 /// The result of `play`.
-pub struct Record {
+pub struct GameRecord {
     pub start: Rc<Position>,
     pub turns: Vec<Turn>,
     /// `None` if the user left early.
@@ -66,11 +65,11 @@ pub struct Record {
 pub struct Turn {
     pub player: Player,
     pub played: Move,
-    pub slip: Option<Slip>,
+    pub mistake: Option<Mistake>,
 }
 
 /// A move that gave something away. The outcomes are the user's: N is a win.
-pub struct Slip {
+pub struct Mistake {
     pub before: Outcome,
     pub after: Outcome,
     pub better: Option<Move>,
@@ -118,8 +117,8 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         match choice {
             Choice::Move(played) => {
                 say(context, Step::Played(player, played.clone()))?;
-                let slip = if player == Player::User { slip(context, &played, outcome)? } else { None };
-                turns.push(Turn { player, played, slip });
+                let mistake = if player == Player::User { mistake(context, &played, outcome)? } else { None };
+                turns.push(Turn { player, played, mistake });
             }
             Choice::Undo => {
                 let last = turns.iter().rposition(|turn| turn.player == Player::User);
@@ -129,7 +128,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             Choice::Quit => break None,
         }
     };
-    context.emit(Record { start, turns, finish })
+    context.emit(GameRecord { start, turns, finish })
 }
 
 fn first_player(context: &mut Context, command: &Command) -> Result<Player> {
@@ -142,7 +141,7 @@ fn first_player(context: &mut Context, command: &Command) -> Result<Player> {
 }
 
 fn say(context: &mut Context, step: Step) -> Result<()> {
-    context.host.converse(Report::new(step)).map_err(output_error)
+    context.host.converse(Report(Box::new(step))).map_err(output_error)
 }
 
 fn ask(context: &mut Context, prompt: &str) -> Result<Option<String>> {
@@ -196,7 +195,7 @@ fn ask_for_move(context: &mut Context, position: &Position) -> Result<Choice> {
     }
 }
 
-fn slip(context: &mut Context, played: &Move, before: Outcome) -> Result<Option<Slip>> {
+fn mistake(context: &mut Context, played: &Move, before: Outcome) -> Result<Option<Mistake>> {
     let after = match context.solver.outcome(&played.to())? {
         Outcome::P => Outcome::N,
         Outcome::N => Outcome::P,
@@ -205,5 +204,5 @@ fn slip(context: &mut Context, played: &Move, before: Outcome) -> Result<Option<
     if after == before {
         return Ok(None);
     }
-    Ok(Some(Slip { before, after, better: advise(context.solver, &played.origin)?.best }))
+    Ok(Some(Mistake { before, after, better: advise(context.solver, &played.origin)?.best }))
 }

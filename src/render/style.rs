@@ -1,9 +1,23 @@
-//! Colour on the terminal. It only ever repeats what the text already says.
+//! What the terminal can show. Colour only ever repeats what the text already says.
 
 use std::fmt::Display;
 
-use crate::report::Style;
+use anstyle::AnsiColor::{Cyan, Magenta, Yellow};
+
+use super::layout::{Align, pad};
 use crate::value::Outcome;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub width: usize,
+    pub colour: bool,
+}
+
+impl Default for Style {
+    fn default() -> Style {
+        Style { width: 80, colour: false }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
@@ -32,15 +46,19 @@ impl Ink {
 impl Style {
     pub fn paint(self, ink: Ink, text: impl Display) -> String {
         // No red against green, which many readers cannot tell apart.
-        let code = match ink {
+        let codes = match if self.colour { ink } else { Ink::Plain } {
             Ink::Plain => return text.to_string(),
-            Ink::Strong => "1",
-            Ink::Faint => "2",
-            Ink::Losing => "1;33",
-            Ink::Winning => "36",
-            Ink::Drawn => "35",
+            Ink::Strong => anstyle::Style::new().bold(),
+            Ink::Faint => anstyle::Style::new().dimmed(),
+            Ink::Losing => Yellow.on_default().bold(),
+            Ink::Winning => Cyan.on_default(),
+            Ink::Drawn => Magenta.on_default(),
         };
-        if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_string() }
+        format!("{codes}{text}{codes:#}")
+    }
+
+    pub fn title(self, title: &str, margin: usize) -> String {
+        pad(&self.paint(Ink::Faint, title), margin, Align::Left)
     }
 
     /// The letter P, N or D in its colour.
