@@ -182,7 +182,7 @@ impl<'a> Declarer<'a, '_> {
         let id = self.enter_game(&syntax.name, None, vec![field], Vec::new());
         let edges = match &syntax.body {
             GraphBody::Inline(lines) => Edges::written(lines),
-            GraphBody::File(file) => edge_lists.remove(&file.span).expect("the loader reads every edge list"),
+            GraphBody::File(file, _) => edge_lists.remove(&file.span).expect("the loader reads every edge list"),
         };
         self.plan.graphs.push((id, Rc::new(data::graph(id, &syntax.name, edges))));
     }

@@ -9,7 +9,7 @@ use std::{fs, thread};
 use super::files::{MAX_FILE_BYTES, plain};
 use super::output::Output;
 use super::watchdog::Watchdog;
-use crate::text::Transcoder;
+use crate::text::StreamDecoder;
 
 const CHUNK_BYTES: usize = 1 << 16;
 
@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub struct Input {
     output: Output,
     reader: Option<Reader>,
-    transcoder: Transcoder,
+    decoder: StreamDecoder,
     text: Vec<u8>,
     at: usize,
     ended: bool,
@@ -31,7 +31,7 @@ impl Input {
         Input {
             output,
             reader: None,
-            transcoder: Transcoder::default(),
+            decoder: StreamDecoder::default(),
             text: Vec::new(),
             at: 0,
             ended: false,
@@ -103,7 +103,7 @@ impl Input {
             None => watchdog.check().and_then(|()| read_chunk())?,
         };
         self.text.drain(..std::mem::take(&mut self.at));
-        self.transcoder.push(&chunk, &mut self.text);
+        self.decoder.push(&chunk, &mut self.text);
         self.ended = chunk.is_empty();
         Ok(true)
     }

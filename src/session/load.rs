@@ -9,8 +9,9 @@ use crate::check::{self, Checked, Edges, Environment, Input, Mode};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::source::{Source, SourceId, Sources};
+use crate::syntax;
 use crate::syntax::ast::{GraphBody, Name, StatementKind};
-use crate::{syntax, text};
+use crate::text::{self, edges};
 
 /// How long a chain of imports may be.
 const MAX_IMPORT_DEPTH: usize = 100;
@@ -54,8 +55,8 @@ impl Loader<'_> {
                     continue;
                 }
                 StatementKind::Graph(graph) => {
-                    if let GraphBody::File(file) = &graph.body {
-                        self.edge_list(file)?;
+                    if let GraphBody::File(file, settings) = &graph.body {
+                        self.edge_list(file, &edges::Settings::new(settings)?)?;
                     }
                 }
                 StatementKind::Let(_)
@@ -95,9 +96,9 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn edge_list(&mut self, file: &Name) -> Result<()> {
+    fn edge_list(&mut self, file: &Name, settings: &edges::Settings) -> Result<()> {
         let source = self.read(file, self.path_of(file))?;
-        let list = text::edge_list(&self.sources.get(source).text, source, self.budget)
+        let list = edges::read(&self.sources.get(source).text, source, settings, self.budget)
             .map_err(|error| error.at(file.span))?;
         self.remarks.extend(list.remarks);
         self.input.edge_lists.insert(file.span, Edges { vertices: list.vertices, edges: list.edges });

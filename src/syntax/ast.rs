@@ -153,7 +153,8 @@ pub struct Graph {
 pub enum GraphBody {
     /// Each vertex with its successors. A number's text is its decimal form.
     Inline(Vec<(Name, Vec<Name>)>),
-    File(Name),
+    /// The file, and the settings after `with`.
+    File(Name, Vec<(Name, Expr)>),
 }
 
 #[derive(Clone, Debug)]

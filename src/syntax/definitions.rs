@@ -92,7 +92,8 @@ impl Builder {
     pub fn graph(&mut self, mut parts: Children) -> Result<Graph> {
         let name = self.name(parts.required());
         if let Some(file) = parts.optional(Rule::string) {
-            return Ok(Graph { name, body: GraphBody::File(self.quoted(file)?) });
+            let settings = parts.next().map(|settings| self.settings(settings)).transpose()?;
+            return Ok(Graph { name, body: GraphBody::File(self.quoted(file)?, settings.unwrap_or_default()) });
         }
         let lines = parts.map(Children::of).map(|mut line| Ok((self.label(line.required())?, self.labels(line)?)));
         Ok(Graph { name, body: GraphBody::Inline(lines.collect::<Result<_>>()?) })

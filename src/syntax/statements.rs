@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::ast::{Binding, Command, Expr, Pattern, PatternKind, Statement, StatementKind, TypeExpr, TypeKind, Verb};
+use super::ast::{
+    Binding, Command, Expr, Name, Pattern, PatternKind, Statement, StatementKind, TypeExpr, TypeKind, Verb,
+};
 use super::grammar::{Pair, Rule};
 use super::tree::{Builder, Children, only_child};
 use crate::error::{Error, Result};
@@ -100,14 +102,15 @@ impl Builder {
             match part.as_rule() {
                 Rule::clauses => command.clauses = self.clauses(Children::of(part))?,
                 Rule::destination => command.file = Some(self.destination(only_child(part))?),
-                _ => {
-                    for mut setting in Children::of(part).map(Children::of) {
-                        command.settings.push((self.name(setting.required()), self.expression(setting.required())?));
-                    }
-                }
+                _ => command.settings = self.settings(part)?,
             }
         }
         Ok(command)
+    }
+
+    pub fn settings(&mut self, pair: Pair) -> Result<Vec<(Name, Expr)>> {
+        let settings = Children::of(pair).map(Children::of);
+        settings.map(|mut setting| Ok((self.name(setting.required()), self.expression(setting.required())?))).collect()
     }
 
     fn destination(&mut self, pair: Pair) -> Result<Expr> {

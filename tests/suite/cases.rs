@@ -105,6 +105,11 @@ fn theory() {
 }
 
 #[test]
+fn graph_files() {
+    run_folder("graph-files");
+}
+
+#[test]
 fn teaching() {
     run_folder("teaching");
 }
