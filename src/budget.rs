@@ -11,6 +11,9 @@ use crate::error::{Error, ErrorKind, Result};
 /// Steps of work between two looks at the clock. A step is a few nanoseconds to a microsecond.
 const STEPS_PER_CHECK: u64 = 1 << 14;
 
+/// About a quarter of what a second allows.
+const SPARE_STEPS_PER_SECOND: f64 = 5e6;
+
 /// How a long computation is going.
 pub struct Progress<'a> {
     pub elapsed: Duration,
@@ -23,16 +26,22 @@ pub struct Progress<'a> {
 
 pub type Watcher = Box<dyn Fn(&Progress)>;
 
+/// Takes a turn. Says how many steps are to pass before its next, or None if the work beside it is no longer needed.
+pub type SecondSearch = Box<dyn FnMut() -> Option<u64>>;
+
 pub struct Budget {
     timeout: Option<Duration>,
     max_memory: usize,
     interrupt: Arc<AtomicBool>,
     started: Cell<Instant>,
+    /// The steps before the next check, and what [`Budget::steps`] will be by then.
     steps_left: Cell<u64>,
-    /// The steps left to the innermost [`Budget::ration`].
-    ration: Cell<u64>,
-    /// When the innermost [`Budget::within`] ends.
-    deadline: Cell<Duration>,
+    next_check: Cell<u64>,
+    /// The step at which the innermost [`Budget::ration`] ends.
+    ration_end: Cell<u64>,
+    /// See [`Budget::interleave`].
+    second: Cell<Option<SecondSearch>>,
+    next_turn: Cell<u64>,
     task: RefCell<String>,
     positions: Cell<u64>,
     watcher: RefCell<Option<Watcher>>,
@@ -52,8 +61,10 @@ impl Budget {
             interrupt,
             started: Cell::new(Instant::now()),
             steps_left: Cell::new(STEPS_PER_CHECK),
-            ration: Cell::new(u64::MAX),
-            deadline: Cell::new(Duration::MAX),
+            next_check: Cell::new(STEPS_PER_CHECK),
+            ration_end: Cell::new(u64::MAX),
+            second: Cell::new(None),
+            next_turn: Cell::new(u64::MAX),
             task: RefCell::default(),
             positions: Cell::new(0),
             watcher: RefCell::default(),
@@ -63,12 +74,7 @@ impl Budget {
     /// Starts the clock again.
     pub fn restart(&self) {
         self.started.set(Instant::now());
-        self.ration.set(u64::MAX);
         self.set_task("", 0);
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        self.started.get().elapsed()
     }
 
     /// Has `watcher` called at every check.
@@ -82,6 +88,29 @@ impl Budget {
         self.positions.set(positions);
     }
 
+    /// What was last said to [`Budget::set_task`].
+    pub fn task(&self) -> (String, u64) {
+        (self.task.borrow().clone(), self.positions.get())
+    }
+
+    /// Call before work that may say nothing of its positions.
+    #[inline]
+    pub fn forget_positions(&self) {
+        self.positions.set(0);
+    }
+
+    /// The steps of work so far. Only differences mean anything.
+    #[inline]
+    pub fn steps(&self) -> u64 {
+        self.next_check.get() - self.steps_left.get()
+    }
+
+    /// Sets the count of steps, and puts the next check at most `wait` further on.
+    fn set_steps(&self, steps: u64, wait: u64) {
+        self.steps_left.set(wait.min(self.ration_end.get().saturating_sub(steps)));
+        self.next_check.set(steps + self.steps_left.get());
+    }
+
     /// Accounts for `steps` of work, and now and then checks the limits.
     #[inline]
     pub fn spend(&self, steps: u64) -> Result<()> {
@@ -90,50 +119,80 @@ impl Budget {
                 self.steps_left.set(left);
                 Ok(())
             }
-            None => {
-                self.ration.set(self.ration.get().saturating_sub(steps.min(1 << 40)));
-                self.check()
-            }
+            None => self.spend_and_check(steps),
         }
     }
 
-    /// Runs `body` with a limit of about `steps`, for work that the answer can do without.
+    #[cold]
+    fn spend_and_check(&self, steps: u64) -> Result<()> {
+        // Work that a ration refuses is not done, and must not use up the rations around it.
+        self.set_steps((self.steps() + steps.min(1 << 40)).min(self.ration_end.get().saturating_add(1)), 0);
+        self.check()
+    }
+
+    /// Runs `body` with a limit of `steps`, for work that the answer can do without.
     pub fn ration<T>(&self, steps: u64, body: impl FnOnce() -> T) -> T {
-        let kept_back = self.ration.get().saturating_sub(steps);
-        self.ration.set(self.ration.get() - kept_back);
+        let outer = self.ration_end.get();
+        self.ration_end.set(outer.min(self.steps().saturating_add(steps)));
+        self.set_steps(self.steps(), self.steps_left.get());
         let result = body();
-        self.ration.set(self.ration.get() + kept_back);
+        self.ration_end.set(outer);
         result
     }
 
+    /// A ration of `steps`, or less where so many could use up the time limit.
+    pub fn spare(&self, steps: u64) -> u64 {
+        self.timeout.map_or(steps, |timeout| steps.min((timeout.as_secs_f64() * SPARE_STEPS_PER_SECOND) as u64))
+    }
+
+    /// Whether the count of steps decides what is done next.
     pub fn is_rationed(&self) -> bool {
-        self.ration.get() < 1 << 62
+        self.ration_end.get().min(self.next_turn.get()) < u64::MAX
     }
 
-    /// As [`Budget::ration`], by the clock. It takes at most a quarter of what is left of the time limit.
-    pub fn within<T>(&self, time: Duration, body: impl FnOnce() -> T) -> T {
-        let now = self.elapsed();
-        let time = self.timeout.map_or(time, |timeout| time.min(timeout.saturating_sub(now) / 4));
-        let outer = self.deadline.replace(self.deadline.get().min(now + time));
+    /// Runs `body`, and from `head_start` steps on gives `second` turns where it calls [`Budget::yield_turn`]. So two
+    /// searches share the time, and neither has to start again.
+    pub fn interleave<T>(&self, head_start: u64, second: SecondSearch, body: impl FnOnce() -> T) -> T {
+        let outer =
+            (self.second.replace(Some(second)), self.next_turn.replace(self.steps().saturating_add(head_start)));
         let result = body();
-        self.deadline.set(outer);
+        self.second.set(outer.0);
+        self.next_turn.set(outer.1);
         result
+    }
+
+    /// Call from a search that may never end, at a point where rules can be run.
+    #[inline]
+    pub fn yield_turn(&self) -> Result<()> {
+        if self.steps() < self.next_turn.get() { Ok(()) } else { self.take_turn() }
+    }
+
+    /// The second search's steps are its own: they count against no ration of the work beside it.
+    #[cold]
+    fn take_turn(&self) -> Result<()> {
+        let Some(mut second) = self.second.take() else { return Ok(()) };
+        let (steps, ration_end) = (self.steps(), self.ration_end.replace(u64::MAX));
+        let wait = second();
+        self.ration_end.set(ration_end);
+        self.set_steps(steps, 0);
+        self.second.set(Some(second));
+        self.next_turn.set(steps.saturating_add(wait.unwrap_or(0)));
+        wait.map(drop).ok_or_else(|| Error::limit("another search has found the answer"))
     }
 
     /// Checks the limits now.
     #[cold]
     pub fn check(&self) -> Result<()> {
-        self.steps_left.set(STEPS_PER_CHECK);
+        self.set_steps(self.steps(), STEPS_PER_CHECK);
         if self.interrupt.load(Relaxed) {
             return Err(Error::of_kind(ErrorKind::Interrupted, "interrupted"));
         }
-        let elapsed = self.elapsed();
+        let elapsed = self.started.get().elapsed();
         if let Some(timeout) = self.timeout.filter(|&timeout| elapsed > timeout) {
             let message = format!("the time limit of {} s was met, so the answer is unknown", timeout.as_secs_f64());
             return Err(Error::limit(message).with_hint("raise it with --timeout"));
         }
-        self.ration.set(self.ration.get().saturating_sub(STEPS_PER_CHECK));
-        if self.ration.get() == 0 || elapsed > self.deadline.get() {
+        if self.steps() > self.ration_end.get() {
             return Err(Error::limit("this takes too many steps"));
         }
         if let Some(watcher) = &*self.watcher.borrow() {

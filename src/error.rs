@@ -43,6 +43,8 @@ pub(crate) struct Facts {
     pub others: Vec<Error>,
     /// A field or `param` left its type, which a move that did so is blamed for.
     pub impossible_position: bool,
+    /// An int passed 64 bits, which matters only if the answer needs that move.
+    pub overflow: bool,
 }
 
 impl Error {
@@ -58,6 +60,7 @@ impl Error {
             notes,
             others,
             impossible_position: false,
+            overflow: false,
         }))
     }
 
@@ -69,6 +72,17 @@ impl Error {
     #[cold]
     pub(crate) fn limit(message: impl Into<String>) -> Error {
         Error::of_kind(ErrorKind::Limit, message)
+    }
+
+    #[cold]
+    pub(crate) fn overflow(message: impl Into<String>) -> Error {
+        let mut error = Error::new(message);
+        error.0.overflow = true;
+        error
+    }
+
+    pub(crate) fn is_overflow(&self) -> bool {
+        self.0.overflow
     }
 
     /// Gives the error a place. The innermost place wins, but one in the user's text beats one in the prelude.

@@ -67,6 +67,34 @@ impl Rules {
         self.within(part, |interpreter, game| interpreter.each_move(part, game, &mut visit))
     }
 
+    /// As `each_move`, for the rule with this index. It goes on past a move whose making or visit meets a fault of the
+    /// rules, and leaves the first in `fault`.
+    pub fn each_sound_move(
+        &self,
+        part: &Part,
+        rule: usize,
+        fault: &mut Option<Error>,
+        mut visit: impl FnMut(&Rule, &[Value], &[Part]) -> Result<Flow>,
+    ) -> Result<Flow> {
+        self.within(part, |interpreter, game| {
+            let rule = &game.rules[rule];
+            let mut pass_over = |error: Error, binders: &[Value]| {
+                if error.kind() != ErrorKind::Program {
+                    return Err(error);
+                }
+                fault.get_or_insert_with(|| in_move(error, part, rule, binders));
+                Ok(Flow::Continue)
+            };
+            let flow = interpreter.each_binding::<true>(&rule.clauses, &mut |this| {
+                let mut target = Position::default();
+                let made = this.add_parts(&rule.target, &mut target);
+                let visited = made.and_then(|()| visit(rule, &this.binders, &target.parts));
+                visited.or_else(|error| pass_over(error, &this.binders))
+            });
+            flow.or_else(|error| pass_over(error, &interpreter.binders))
+        })
+    }
+
     pub fn each_option(&self, part: &Part, mut visit: impl FnMut(&[Part]) -> Result<Flow>) -> Result<Flow> {
         self.each_move(part, |_, _, parts| visit(parts))
     }

@@ -54,7 +54,7 @@ impl CompiledGame {
             return Ok(None);
         }
         match dense.search(coordinates, self.goal, &mut self.generator) {
-            Err(Halt::Limit(error)) => Err(self.generator.machine.blame(error)),
+            Err(Halt::Limit(error)) => Err(error),
             // `solve` will come to any other halt again, and deal with it.
             result => Ok(result.ok().flatten()),
         }
@@ -63,9 +63,9 @@ impl CompiledGame {
     /// See [`Dense::values_after`].
     pub fn values_after(&mut self, row: [&[i64]; 3], lengths: &[usize], values: &mut [i64]) -> Result<usize> {
         match &mut self.table {
-            Table::Dense(dense) if dense.lengths.iter().eq(lengths) => dense
-                .values_after(row, self.goal, &mut self.generator, values)
-                .map_err(|error| self.generator.machine.blame(error)),
+            Table::Dense(dense) if dense.lengths.iter().eq(lengths) => {
+                dense.values_after(row, self.goal, &mut self.generator, values)
+            }
             _ => Ok(0),
         }
     }
@@ -96,7 +96,7 @@ impl CompiledGame {
     fn adapt(&mut self, halt: Halt, root: &[Value]) -> Result<()> {
         let masks = self.generator.machine.masks;
         let adapted = match (halt, &mut self.table) {
-            (Halt::Limit(error), _) => return Err(self.generator.machine.blame(error)),
+            (Halt::Limit(error), _) => return Err(error),
             (Halt::OutsideTable(fields), _) => self.make_room(&fields),
             (Halt::Overflow, Table::Dense(dense)) => dense.widen(self.generator.machine.budget()),
             (Halt::Overflow, Table::Hashed(hashed)) => hashed.widen(),

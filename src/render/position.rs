@@ -78,6 +78,10 @@ impl Verdict {
             (false, 0) => lines.push("and perhaps more".to_owned()),
             (false, more) => lines.push(format!("and at least {} more", grouped(more as u64))),
         }
+        if let Some(count) = self.advancing.filter(|&count| count < moves.len()) {
+            let first = if count == 1 { "the first".to_owned() } else { format!("one of the first {count}") };
+            lines.push(format!("take {first}: the others keep the win, but may bring it no nearer"));
+        }
         lines
     }
 }

@@ -100,9 +100,12 @@ impl Solver {
     fn explore_cycles(&mut self, root: PartId) -> Result<Verdict> {
         let (explored, basis) = self.with_basis(|this| this.graph_of_parts(root));
         let (members, graph, mut nodes) = explored?;
-        settle(&graph, &mut nodes, &self.rules.world.budget)?;
-        for (members, node) in members.iter().zip(&nodes) {
-            let (&[id], Some(verdict)) = (&members[..], node.verdict()) else { continue };
+        let places = settle(&graph, &mut nodes, &self.rules.world.budget)?;
+        for ((own, node), place) in members.iter().zip(&nodes).zip(places) {
+            let (&[id], Some(verdict)) = (&own[..], node.verdict()) else { continue };
+            if let Some(place) = place {
+                self.known.places.set(id, (members[place.cycle as usize][0], place.wave));
+            }
             match (verdict, self.known.worths.get(id)) {
                 (_, Some(Progress::Done(Worth::Nimber(_), _))) => {}
                 (Ok(Smith::Finite(value)), _) => {

@@ -3,6 +3,10 @@
 
 mod cycles;
 
+mod deepening;
+
+mod endless;
+
 pub mod graph;
 
 mod heaps;
@@ -19,6 +23,8 @@ mod outcome;
 
 mod parts;
 
+mod progress;
+
 mod queries;
 
 mod shortcuts;
@@ -31,9 +37,14 @@ mod stats;
 
 mod store;
 
+#[cfg(test)]
+mod tests;
+
 mod upkeep;
 
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use multisets::Memo;
 pub use smith::Smith;
@@ -123,6 +134,7 @@ pub struct Solver {
     ledger: Option<stats::Ledger>,
     known: Knowledge,
     reaches: Vec<Option<Rc<Reach>>>,
+    termination: endless::Termination,
     upkeep: Upkeep,
 }
 
@@ -136,6 +148,9 @@ struct Knowledge {
     worths: Memo<parts::Progress>,
     /// By part, for those without a number.
     verdicts: Memo<(smith::Verdict, Basis)>,
+    /// By part, for those on a cycle: a part that names the cycle, and the wave in which this one got its number.
+    places: Memo<(u32, u32)>,
+    races: FxHashMap<GameId, endless::Race>,
     forms: misere::Forms,
     /// By node, under normal play and under misère play.
     outcomes: [Memo<outcome::Progress>; 2],
@@ -150,6 +165,8 @@ impl Knowledge {
             heaps: Heaps::default(),
             worths: Memo::default(),
             verdicts: Memo::default(),
+            places: Memo::default(),
+            races: FxHashMap::default(),
             forms: Default::default(),
             outcomes: Default::default(),
             native: Native::new(rules.clone(), Settings { same_as: mode == Mode::Fast, stats }),
@@ -177,6 +194,7 @@ impl Solver {
             ledger: None,
             known,
             reaches: Vec::new(),
+            termination: Default::default(),
             upkeep: Upkeep::default(),
         }
     }
@@ -186,6 +204,7 @@ impl Solver {
         self.close_accounts();
         self.known = Knowledge::new(&self.rules, self.mode, self.ledger.is_some());
         self.reaches.clear();
+        self.termination = Default::default();
     }
 
     pub fn reach(&mut self, game: GameId) -> Rc<Reach> {

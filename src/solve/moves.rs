@@ -57,28 +57,70 @@ impl Solver {
         Ok(moves)
     }
 
-    /// The first `limit` moves that reach a P.
-    pub fn winning(&mut self, position: &Position, limit: usize) -> Result<Vec<Move>> {
-        Ok(self.winning_within(position, limit, u64::MAX)?.0)
+    /// Appends the first `most` moves, passing over those that overflow, and says whether they are all.
+    pub fn sound_moves(&mut self, position: &Position, most: usize, moves: &mut Vec<Move>) -> Result<bool> {
+        self.admit(position)?;
+        if self.ending(&position.parts)?.is_some() {
+            return Ok(true);
+        }
+        let (origin, mut fault) = (Rc::new(position.clone()), None);
+        for (index, part) in position.parts.iter().enumerate() {
+            for rule in 0..self.rules.game(part).rules.len() {
+                let flow = self.rules.each_sound_move(part, rule, &mut fault, |rule, binders, result| {
+                    self.rules.world.budget.spend(8)?;
+                    if moves.len() == most {
+                        return Ok(Flow::Stop);
+                    }
+                    let (name, binders, result) = (rule.name.clone(), part.written_binders(binders), result.to_vec());
+                    moves.push(Move { part: index, name, binders, result, origin: origin.clone() });
+                    Ok(Flow::Continue)
+                })?;
+                if let Some(error) = fault.take_if(|error| !error.is_overflow()) {
+                    return Err(error);
+                }
+                if flow == Flow::Stop {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(fault.is_none())
     }
 
-    /// As `winning`, but looks at no more than `effort` moves. Also says whether these are all the winning moves.
-    pub fn winning_within(&mut self, position: &Position, limit: usize, effort: u64) -> Result<(Vec<Move>, bool)> {
+    /// The first `limit` moves that reach a P.
+    pub fn winning(&mut self, position: &Position, limit: usize) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        self.winning_within(position, limit, u64::MAX, &mut moves)?;
+        Ok(moves)
+    }
+
+    /// As `winning`, but looks at no more than `effort` moves, and leaves what it has found in `moves` even if it
+    /// fails. Says whether these are all the winning moves.
+    pub fn winning_within(
+        &mut self,
+        position: &Position,
+        limit: usize,
+        effort: u64,
+        moves: &mut Vec<Move>,
+    ) -> Result<bool> {
         if self.outcome(position)? != Outcome::N || self.ending(&position.parts)?.is_some() {
-            return Ok((Vec::new(), true));
+            return Ok(true);
         }
         let mut harvest = Harvest { origin: Rc::new(position.clone()), moves: Vec::new(), wanted: limit, effort };
-        self.watched(position, |this| this.harvest(&mut harvest))?;
+        let done = self.watched(position, |this| this.harvest(&mut harvest));
         let complete = !harvest.is_over();
-        Ok((harvest.moves, complete))
+        *moves = harvest.moves;
+        done.map(|()| complete)
     }
 
     fn harvest(&mut self, harvest: &mut Harvest) -> Result<()> {
         let origin = harvest.origin.clone();
-        let by_parts = self.mode != Mode::Plain && !origin.is_misere() && origin.parts.len() > 1;
+        // Values and forms need every move of every part.
+        let is_finite =
+            !origin.parts.iter().any(|part| self.known.races.get(&part.game()).is_some_and(|race| race.has_won()));
+        let by_parts = self.mode != Mode::Plain && !origin.is_misere() && origin.parts.len() > 1 && is_finite;
         let total = if by_parts { self.sum_worth(&origin.parts)?.nimber() } else { None };
         let misere_nim = if origin.is_misere() { self.misere_nim(&origin.parts)? } else { None };
-        if origin.is_misere() && misere_nim.is_none() && self.harvest_misere(harvest)?
+        if origin.is_misere() && misere_nim.is_none() && is_finite && self.harvest_misere(harvest)?
             || by_parts && total.is_none() && self.harvest_infinite(harvest)?
         {
             return Ok(());
@@ -105,7 +147,7 @@ impl Solver {
                     _ => {
                         this.rules.world.budget.spend(origin.parts.len() as u64)?;
                         let after = [&origin.parts[..index], result, &origin.parts[index + 1..]].concat();
-                        Ok(this.parts_outcome(&after, origin.is_misere())? == Outcome::P)
+                        Ok(this.guarded_outcome(&after, origin.is_misere())? == Outcome::P)
                     }
                 }
             })?;

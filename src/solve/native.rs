@@ -69,7 +69,7 @@ impl Solver {
     fn quick_goal(&self, query: Query, instance: &Instance, misere: bool) -> Option<Goal> {
         let reach = self.reaches.get(instance.game())?.as_ref()?;
         match query {
-            _ if reach.has_formula => None,
+            _ if reach.has_formula || self.known.races.get(&instance.game()).is_some_and(|race| race.lead > 0) => None,
             Query::Wins | Query::Outcome if !reach.splits => Some(Goal::Outcome { misere }),
             Query::Wins | Query::Outcome | Query::Sg => (!misere).then_some(Goal::Value { misere }),
             Query::MisereSg if !reach.splits && !reach.has_ending => Some(Goal::Value { misere: true }),
@@ -87,7 +87,11 @@ impl Solver {
         place: (&[i64], &[usize]),
     ) -> Result<Option<i64>> {
         let Some(goal) = self.quick_goal(query, instance, misere) else { return Ok(None) };
-        let verdict = self.known.native.solve_quickly(instance, goal, place).inspect_err(|_| self.release_memory())?;
+        let verdict = self
+            .known
+            .native
+            .solve_quickly(instance, goal, place)
+            .map_err(|error| self.after_quick_failure(error, instance))?;
         Ok(verdict.and_then(Verdict::value).and_then(|value| match goal {
             Goal::Remoteness { .. } => {
                 Some(remoteness::split(value)).filter(|own| own.0 != Outcome::D).map(|own| own.1.into())
@@ -104,7 +108,11 @@ impl Solver {
     ) -> Result<usize> {
         let goal = self.quick_goal(asked.query, &asked.instance, asked.misere);
         let Some(goal @ (Goal::Value { .. } | Goal::Outcome { .. })) = goal else { return Ok(0) };
-        let count = self.known.native.values_after(asked, goal, row, answers).inspect_err(|_| self.release_memory())?;
+        let count = self
+            .known
+            .native
+            .values_after(asked, goal, row, answers)
+            .map_err(|error| self.after_quick_failure(error, &asked.instance))?;
         answers[..count].iter_mut().for_each(|answer| *answer = coded(asked.query, goal, *answer));
         Ok(count)
     }

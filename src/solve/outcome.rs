@@ -1,6 +1,8 @@
 //! Who wins: by a shortcut, by the parts' values, or by a search of whole positions that stops at the first winning
 //! move.
 
+use super::deepening::Aim;
+use super::graph::Label;
 use super::multisets::NodeId;
 use super::space::{outcome_of, stuck_outcome};
 use super::{Basis, Mode, Solver, Worth};
@@ -25,7 +27,12 @@ struct Frame {
 }
 
 impl Solver {
-    pub(super) fn parts_outcome(&mut self, parts: &[Part], misere: bool) -> Result<Outcome> {
+    pub(super) fn guarded_outcome(&mut self, parts: &[Part], misere: bool) -> Result<Outcome> {
+        let dive = |this: &mut Solver| this.parts_outcome(parts, misere).map(Label::at_end);
+        Ok(self.or_deepening(parts, Aim { misere, quickest: false }, dive)?.outcome)
+    }
+
+    fn parts_outcome(&mut self, parts: &[Part], misere: bool) -> Result<Outcome> {
         if self.mode != Mode::Plain
             && let Some(outcome) = self.outcome_without_search(parts, misere)?
         {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::deepening::Aim;
 use super::{Mode, Solver, Worth};
 use crate::error::{Error, Result};
 use crate::ir::{Ending, Query};
@@ -27,7 +28,7 @@ impl Solver {
     }
 
     pub fn outcome(&mut self, position: &Position) -> Result<Outcome> {
-        let outcome = self.watched(position, |this| this.parts_outcome(&position.parts, position.is_misere()))?;
+        let outcome = self.watched(position, |this| this.guarded_outcome(&position.parts, position.is_misere()))?;
         if position.is_misere()
             || position.parts.len() > 1
             || position.parts.iter().any(|part| self.reach(part.game()).splits)
@@ -81,11 +82,14 @@ impl Solver {
     /// None for a draw.
     pub fn remoteness(&mut self, position: &Position) -> Result<Option<u64>> {
         let label = self.watched(position, |this| {
-            if let Some(label) = this.native_label(&position.parts, position.is_misere())? {
-                return Ok(label);
-            }
-            let node = this.known.space.node(&position.parts)?;
-            this.known.space.label(node, position.is_misere())
+            let (parts, misere) = (&position.parts, position.is_misere());
+            this.or_deepening(parts, Aim { misere, quickest: true }, |this| {
+                if let Some(label) = this.native_label(parts, misere)? {
+                    return Ok(label);
+                }
+                let node = this.known.space.node(parts)?;
+                this.known.space.label(node, misere)
+            })
         })?;
         Ok((label.outcome != Outcome::D).then_some(label.remoteness.into()))
     }

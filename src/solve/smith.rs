@@ -99,9 +99,19 @@ impl Node {
     }
 }
 
-/// Settles every node that node 0 reaches.
-pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<()> {
-    let mut places = vec![0; graph.len()];
+/// Where a node lies on a cycle.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    /// A node that names the cycle.
+    pub cycle: u32,
+    /// Each option with a greater value, or with none, has a move to this value that leaves the cycle or has an
+    /// earlier wave.
+    pub wave: u32,
+}
+
+/// Settles every node that node 0 reaches, and gives the places of those on cycles.
+pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<Vec<Option<Place>>> {
+    let (mut places, mut on_cycles) = (vec![0; graph.len()], vec![None; graph.len()]);
     each_component(graph, budget, |members| {
         let successors =
             || members.iter().flat_map(|&node| graph.successors(node as usize)).map(|&next| &nodes[next as usize]);
@@ -113,7 +123,9 @@ pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<()> 
             members.iter().for_each(|&node| nodes[node as usize] = Node::Settled(Err(reason)));
         } else if is_cycle {
             members.iter().zip(0..).for_each(|(&node, place)| places[node as usize] = place);
-            settle_cycle(graph, nodes, members, &places, budget)?;
+            for (&node, wave) in members.iter().zip(settle_cycle(graph, nodes, members, &places, budget)?) {
+                on_cycles[node as usize] = Some(Place { cycle: members[0], wave });
+            }
         } else if nodes[first].verdict().is_none() {
             let values = || successors().filter_map(Node::value);
             let value = if has_split {
@@ -126,12 +138,20 @@ pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<()> 
             nodes[first] = Node::Settled(Ok(value));
         }
         Ok(())
-    })
+    })?;
+    Ok(on_cycles)
 }
 
 /// Hands out the values 0, 1, 2, ... in turn, as Fraenkel and Yesha do. A node takes the value when it can move to
 /// every smaller one but not to this, and each of its options without a number can move to this.
-fn settle_cycle(graph: &Graph, nodes: &mut [Node], members: &[u32], places: &[u32], budget: &Budget) -> Result<()> {
+/// Gives the members' waves.
+fn settle_cycle(
+    graph: &Graph,
+    nodes: &mut [Node],
+    members: &[u32],
+    places: &[u32],
+    budget: &Budget,
+) -> Result<Vec<u32>> {
     let successors = |place: usize| graph.successors(members[place] as usize).iter().map(|&next| next as usize);
     let mut inside = Graph::default();
     for place in 0..members.len() {
@@ -143,7 +163,7 @@ fn settle_cycle(graph: &Graph, nodes: &mut [Node], members: &[u32], places: &[u3
     let (mut hopeful, mut reaches) = (vec![true; members.len()], vec![false; members.len()]);
     // How many of its options are not yet known to allow the present value.
     let mut objections = vec![0; members.len()];
-    let mut value = 0;
+    let (mut value, mut waves) = (0, vec![0; members.len()]);
     while open.iter().any(|&place| hopeful[place]) {
         for &place in &open {
             budget.spend(successors(place).len() as u64)?;
@@ -154,7 +174,9 @@ fn settle_cycle(graph: &Graph, nodes: &mut [Node], members: &[u32], places: &[u3
         let mut ready: Vec<usize> = open.iter().copied().filter(|&place| objections[place] == 0).collect();
         let mut reaching: Vec<usize> = open.iter().copied().filter(|&place| reaches[place]).collect();
         let is_open = |nodes: &[Node], place: usize| nodes[members[place] as usize].verdict().is_none();
+        let mut wave = 0;
         while !ready.is_empty() || !reaching.is_empty() {
+            wave += 1;
             for place in reaching.drain(..) {
                 budget.spend(predecessors.successors(place).len() as u64)?;
                 for before in predecessors.successors(place).iter().map(|&before| before as usize) {
@@ -167,6 +189,7 @@ fn settle_cycle(graph: &Graph, nodes: &mut [Node], members: &[u32], places: &[u3
             for place in ready.drain(..) {
                 if hopeful[place] && !reaches[place] {
                     nodes[members[place] as usize] = Node::Settled(Ok(Smith::Finite(value)));
+                    waves[place] = wave;
                     let before = predecessors.successors(place).iter().map(|&before| before as usize);
                     let open_before = before.filter(|&before| is_open(nodes, before));
                     reaching.extend(open_before.filter(|&before| !std::mem::replace(&mut reaches[before], true)));
@@ -181,7 +204,7 @@ fn settle_cycle(graph: &Graph, nodes: &mut [Node], members: &[u32], places: &[u3
         let exits = successors(place).filter_map(|next| nodes[next].value()?.finite());
         nodes[members[place] as usize] = Node::Settled(Ok(Smith::infinite(exits)));
     }
-    Ok(())
+    Ok(waves)
 }
 
 /// Tarjan's algorithm: the strongly connected components that node 0 reaches, each after those that it leads to.

@@ -67,6 +67,15 @@ impl Space {
         self.store.ending(self.nodes.get(node))
     }
 
+    /// The position in which the part at `index` has become `result`.
+    pub fn after(&mut self, node: NodeId, index: usize, result: &[u32]) -> Result<NodeId> {
+        let parts = self.nodes.get(node);
+        self.store.rules.world.budget.spend(parts.len() as u64)?;
+        let mut next = [&parts[..index], result, &parts[index + 1..]].concat();
+        next.sort_unstable();
+        Ok(self.nodes.add(&next))
+    }
+
     /// Appends the positions one move away: none once the game has ended.
     pub fn push_options(&mut self, node: NodeId, options: &mut Vec<NodeId>) -> Result<()> {
         if self.ending(node).is_some() {

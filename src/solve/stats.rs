@@ -49,7 +49,16 @@ impl Knowledge {
                 moves: summary.moves,
             }
         });
-        heaps.chain(self.native.work())
+        let deepening = self.races.iter().filter(|(_, race)| race.has_won()).map(|(&game, race)| {
+            let space = &race.deepening.space;
+            Work {
+                game,
+                method: "search, deepening".to_owned(),
+                states: space.nodes.len() as u64,
+                moves: space.store.moves,
+            }
+        });
+        heaps.chain(self.native.work()).chain(deepening)
     }
 }
 

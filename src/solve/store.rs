@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, Rules};
 use crate::ir::Ending;
 use crate::source::{SourceId, Span};
@@ -91,6 +91,7 @@ impl Store {
         }
         let budget = &self.rules.world.budget;
         budget.spend(16)?;
+        budget.yield_turn()?;
         if self.parts.len() == self.parts.capacity() {
             budget.reserve::<Part>(self.parts.len())?;
         }
@@ -113,7 +114,7 @@ impl Store {
             && span.source != SourceId::PRELUDE
             && self.stuck_endings.iter().all(|seen| seen.0 != span)
             // Rules need not make sense once the game has ended.
-            && self.rules.is_stuck(part).unwrap_or(false)
+            && self.rules.is_stuck(part).or_else(|error| if error.kind() == ErrorKind::Program { Ok(false) } else { Err(error) })?
         {
             self.stuck_endings.push((span, part.clone()));
         }

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::deepening::may_be_needless;
 use super::{Knowledge, Solver};
 use crate::allocator::bytes_in_use;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Span;
-use crate::value::{Brief, Instance, Play, Position};
+use crate::value::{Brief, Instance, Part, Play, Position};
 
 /// A loop over rule sets may hold this much of what it found for the earlier ones.
 const FIRST_ALLOWANCE: usize = 32 << 20;
@@ -42,6 +43,7 @@ impl Solver {
             self.turn_to(&part.instance);
         }
         let before = [self.known.space.store.len(), self.known.written.store.len()];
+        self.rules.world.budget.forget_positions();
         self.upkeep.depth += 1;
         let result = match position.parts.first() {
             Some(part) => self.measured(part.game(), |_| true, body),
@@ -114,17 +116,51 @@ impl Solver {
         if error.kind() == ErrorKind::Limit && error.0.notes.is_empty() {
             // The loop that happened to look at the budget is not the cause: the query is.
             error.0.span = None;
-            error = error.with_note(match store.newest().filter(|_| grown > 1000) {
-                Some(part) => format!(
-                    "the game `{}` had grown by {grown} positions, the last of them {}; does it end?",
-                    part.instance.signature.name,
-                    Brief(part, 80)
-                ),
+            let (game, positions) = self.rules.world.budget.task();
+            let growth = match store.newest().filter(|_| grown > 1000) {
+                Some(part) => {
+                    let game = &part.instance.signature.name;
+                    Some(format!(
+                        "the game `{game}` had grown by {grown} positions, the last of them {}",
+                        Brief(part, 80)
+                    ))
+                }
+                None => (positions >= 1000).then(|| format!("the game `{game}` had grown to {positions} positions")),
+            };
+            error = error.with_note(match growth {
+                Some(growth) if self.must_end(&position.parts) => growth,
+                Some(growth) => growth + "; does it end?",
                 None => format!("while solving {}", Brief(position, 80)),
             });
         }
         self.release_memory();
         error
+    }
+
+    /// For a query whose position was never built.
+    #[cold]
+    pub(super) fn after_quick_failure(&mut self, error: Error, instance: &Rc<Instance>) -> Error {
+        let (game, positions) = self.rules.world.budget.task();
+        if positions < 1000 || game != instance.signature.name {
+            self.release_memory();
+            return error;
+        }
+        let part = Part { instance: instance.clone(), fields: Default::default() };
+        self.after_failure(error, &Position::of(part), [usize::MAX; 2])
+    }
+
+    /// Runs `body`, which an answer can do without. None if it takes more than `steps` or too much memory, or overflows.
+    pub fn attempt<T>(&mut self, steps: u64, body: impl FnOnce(&mut Solver) -> Result<T>) -> Result<Option<T>> {
+        let (world, basis) = (self.rules.world.clone(), self.basis);
+        match world.budget.ration(steps, || body(self)) {
+            Err(error) if may_be_needless(&error) => {
+                self.basis = basis;
+                self.release_memory();
+                // The user's time limit is not to be passed over.
+                world.budget.check().map(|()| None)
+            }
+            result => result.map(Some),
+        }
     }
 
     /// After a limit, what was remembered may be what fills the memory.

@@ -10,6 +10,8 @@ mod command;
 
 mod cycles;
 
+mod endless;
+
 mod guess;
 
 mod heaps;
@@ -25,6 +27,8 @@ mod memory;
 mod misere;
 
 mod native;
+
+mod progress;
 
 mod random;
 

@@ -30,6 +30,12 @@ pub fn fast() -> Options {
     options
 }
 
+/// For a game that may never end: no one table may pass this size.
+pub fn capped(mut options: Options) -> Options {
+    options.max_memory = 128 << 20;
+    options
+}
+
 /// The thresholds that users run, and tiny ones that small games cross. Both use two threads on any machine.
 pub fn tunings() -> [(&'static str, Options); 2] {
     [("default", Tuning { threads: 2, ..Tuning::default() }), ("tiny", Tuning::tiny())].map(|(name, tuning)| {

@@ -67,7 +67,7 @@ fn fault(op: IntOp, a: i64, b: i64) -> Error {
 
 #[cold]
 pub(super) fn overflow(written: &str) -> Error {
-    Error::new(format!("overflow: {written} does not fit in a 64-bit int"))
+    Error::overflow(format!("overflow: {written} does not fit in a 64-bit int"))
         .with_hint("an int lies between -2**63 and 2**63 - 1, about 9.2 * 10**18")
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::boards::Grid;
-use super::machine::{Machine, Status};
+use super::machine::{FUEL, Machine, Status};
 use super::words::{Masks, words_at};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::builtins::{self, ints};
@@ -78,7 +78,8 @@ impl Machine {
 
 pub extern "C" fn refuel(machine: &mut Machine) {
     machine.refuel();
-    machine.error = machine.rules.world.budget.check().err();
+    let budget = machine.budget();
+    machine.error = budget.spend(FUEL as u64 / 4).and_then(|()| budget.yield_turn()).err();
     machine.registers.is_stopped = machine.error.is_some().into();
 }
 

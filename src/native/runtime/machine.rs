@@ -5,7 +5,7 @@ use super::keys::Interner;
 use super::registers::{BITS, Registers, Run, RunHint, SITES};
 use super::words::{Masks, Pool, Unfit};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::eval::Rules;
 use crate::ir::{Ending, Type};
 use crate::tuning::Tuning;
@@ -102,8 +102,6 @@ pub struct Machine {
     pub game: String,
     pub field_types: Vec<Type>,
     pub masks: Masks,
-    /// How many the search had met when it last said.
-    positions: u64,
     pub interner: Interner,
     /// For the results of calls. It is cleared for each position.
     pub pool: Pool,
@@ -146,7 +144,6 @@ impl Machine {
             game: String::new(),
             field_types: Vec::new(),
             masks: Masks::default(),
-            positions: 0,
             interner: Interner::default(),
             pool: Pool::default(),
             spare_words: Vec::new(),
@@ -253,19 +250,9 @@ impl Machine {
 
     /// Says how many positions the search has met, and accounts for so many steps.
     pub fn poll(&mut self, positions: u64, steps: u64) -> Result<(), Error> {
-        self.positions = positions;
         self.budget().set_task(&self.game, positions);
-        self.budget().spend(steps)
-    }
-
-    /// Says which game met a limit.
-    #[cold]
-    pub fn blame(&self, mut error: Error) -> Error {
-        if error.kind() != ErrorKind::Limit || self.positions < 1000 || !error.0.notes.is_empty() {
-            return error;
-        }
-        error.0.span = None;
-        error.with_note(format!("the game `{}` had grown to {} positions; does it end?", self.game, self.positions))
+        self.budget().spend(steps)?;
+        self.budget().yield_turn()
     }
 
     /// The keys that the last call listed, or the indexes that its fold had to put off.

@@ -26,7 +26,7 @@ impl Render for Diagram {
             object! {"position": text(&node.position), "outcome": text(node.outcome), "sg": node.sg, "cut": node.is_cut}
         });
         let edges = self.edges.iter().map(|edge| {
-            object! {"from": edge.from, "to": edge.to, "moves": texts(&edge.moves), "winning": self.wins(edge)}
+            object! {"from": edge.from, "to": edge.to, "moves": texts(&edge.moves), "winning": edge.wins}
         });
         object! {
             "kind": "diagram",
@@ -59,9 +59,11 @@ impl Render for Diagram {
         let heads = columns(order.iter().map(head), &[]);
         let size =
             format!("{}, {}", counted(self.nodes.len() as u64, "position"), counted(self.edges.len() as u64, "arrow"));
-        page.say(format!("{size}; * marks a winning move, which reaches a P-position."));
+        let stalls = |edge: &Edge| !edge.wins && self.nodes[edge.to].outcome == Outcome::P;
+        let nearer = if self.edges.iter().any(stalls) { " and cannot keep play going round a cycle" } else { "" };
+        page.say(format!("{size}; * marks a winning move, which reaches a P-position{nearer}."));
         for (&index, head) in order.iter().zip(heads) {
-            let target = |edge: &Edge| match self.wins(edge) {
+            let target = |edge: &Edge| match edge.wins {
                 true => style.paint(Ink::Winning, format!("*{}", references[edge.to])),
                 false => references[edge.to].clone(),
             };
@@ -113,10 +115,6 @@ impl Diagram {
         if width(&printed) > 40 && self.written.contains('(') { clip(&self.written, 72) } else { printed }
     }
 
-    fn wins(&self, edge: &Edge) -> bool {
-        self.nodes[edge.to].outcome == Outcome::P
-    }
-
     fn edges_from(&self, node: usize) -> &[Edge] {
         let boundary = |node: usize| self.edges.partition_point(|edge| edge.from < node);
         &self.edges[boundary(node)..boundary(node + 1)]
@@ -145,7 +143,7 @@ impl Diagram {
             ));
         }
         for edge in &self.edges {
-            let emphasis = if self.wins(edge) { format!(", color=\"{ORANGE}\", penwidth=2.5") } else { String::new() };
+            let emphasis = if edge.wins { format!(", color=\"{ORANGE}\", penwidth=2.5") } else { String::new() };
             lines.push(format!("  n{} -> n{} [label=\"{}\"{emphasis}]", edge.from, edge.to, dot(&edge.label())));
         }
         lines.join("\n") + "\n}\n"

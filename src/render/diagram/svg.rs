@@ -44,7 +44,7 @@ impl Diagram {
 
         let mut svg = Svg::default();
         for on_top in [false, true] {
-            for (edge, route) in self.edges.iter().zip(&drawing.routes).filter(|(edge, _)| self.wins(edge) == on_top) {
+            for (edge, route) in self.edges.iter().zip(&drawing.routes).filter(|(edge, _)| edge.wins == on_top) {
                 budget.spend(64 * route.len() as u64)?;
                 draw_arrow(&mut svg, route, on_top, &clip(edge.moves.join(", "), 120));
             }
@@ -82,9 +82,9 @@ impl Diagram {
     fn labelled_arrows(&self) -> Vec<Arrow> {
         let columns = |edge: &Edge| width(&edge.label());
         let all: usize = self.edges.iter().map(columns).sum();
-        let winning: usize = self.edges.iter().filter(|edge| self.wins(edge)).map(columns).sum();
+        let winning: usize = self.edges.iter().filter(|edge| edge.wins).map(columns).sum();
         let arrows = self.edges.iter().map(|edge| {
-            let is_winning = self.wins(edge);
+            let is_winning = edge.wins;
             let is_named = all <= LABEL_ROOM[0] || is_winning && winning <= LABEL_ROOM[1] && all <= LABEL_ROOM[2];
             // A graph's move only repeats the name of the vertex that it reaches.
             let is_graph =
@@ -144,7 +144,7 @@ impl Diagram {
                 entry(svg, &|svg, x| draw_box(svg, outcome, false, [x + 13.0, y], [24.0, 16.0]), meaning);
             }
         }
-        if self.edges.iter().any(|edge| self.wins(edge)) {
+        if self.edges.iter().any(|edge| edge.wins) {
             let sample = |x: f64| [[x, y], [x + 5.0, y], [x + 10.0, y], [x + 26.0, y]];
             entry(svg, &|svg, x| draw_arrow(svg, &[sample(x)], true, "winning move"), "winning move");
         }

@@ -38,7 +38,17 @@ impl Explanation {
         };
         let (value, total) = (sum.values[pivot], sum.total);
         page.paragraph(match is_sum {
+            false if self.may_stall => {
+                "The value is not 0, so some move reaches 0, which is a P-position. Play can go \
+                                        round a cycle, so it takes one that also brings the end nearer:"
+                    .to_owned()
+            }
             false => "The value is not 0, so some move reaches 0, which is a P-position:".to_owned(),
+            true if self.may_stall => {
+                "The nim-sum is not 0, so some move makes it 0, which is a P-position. Play can go \
+                                       round a cycle, so it takes one that also brings the end nearer:"
+                    .to_owned()
+            }
             true => format!(
                 "The nim-sum is not 0, and its top bit is the {}. {} has that bit, so {} is less \
                  than {value}. A part can move to every value less than its own, and this move makes the nim-sum 0:",

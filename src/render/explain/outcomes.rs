@@ -41,7 +41,10 @@ impl Explanation {
             );
             return page.best(self.best.as_ref());
         }
-        page.paragraph("A move to a P-position wins:");
+        page.paragraph(match self.may_stall {
+            true => "A move to a P-position keeps the win, and this one also brings the end nearer:",
+            false => "A move to a P-position wins:",
+        });
         page.best(self.best.as_ref());
         if self.best.is_some() && self.replies.items.is_empty() && self.replies.is_all {
             page.say("That ends the game.");
@@ -106,7 +109,7 @@ fn obstacle_in_words(obstacle: &Obstacle) -> Vec<String> {
         Obstacle::ReachesDraw => {
             "Play can reach a `draw if`. No Nim heap can, so there is no SG value and XOR does not apply."
         }
-        Obstacle::OutOfReach => "Its SG value is out of reach, but a single game needs only outcomes.",
+        Obstacle::OutOfReach => "Its SG value is out of reach, but who wins needs only outcomes.",
     };
     vec![only.to_owned()]
 }

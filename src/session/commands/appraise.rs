@@ -1,10 +1,8 @@
 //! What the showing statements share: their arguments, and answers that may be out of reach.
 
 use std::rc::Rc;
-use std::time::Duration;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::eval::Flow;
+use crate::error::{Error, Result};
 use crate::heaps::Grounds;
 use crate::ir::Command;
 use crate::session::Context;
@@ -14,8 +12,11 @@ use crate::value::{Move, Outcome, Position};
 /// The steps that a report may spend on something that it can do without.
 const STEPS_FOR_EXTRAS: u64 = 30_000_000;
 const STEPS_FOR_A_GLANCE: u64 = 500_000;
-const TIME_TO_FOLLOW_UP: Duration = Duration::from_secs(4);
+const STEPS_TO_FOLLOW_UP: u64 = 120_000_000;
+/// In place of the others where positions keep growing, since every step then takes memory too.
+const STEPS_WITHOUT_END: u64 = 3_000_000;
 const MOST_MOVES_TO_SEARCH: usize = 20_000;
+const MOST_MOVES_TO_COMPARE: usize = 10_000;
 
 impl Context<'_> {
     /// The argument of a statement that takes one position.
@@ -38,52 +39,55 @@ impl Context<'_> {
     }
 }
 
-/// Turns a limit that was met into `None`, unless it is the user's time limit.
-fn unless_limited<T>(solver: &mut Solver, result: Result<T>) -> Result<Option<T>> {
-    let world = solver.rules.world.clone();
-    match result {
-        Err(error) if error.kind() == ErrorKind::Limit => {
-            if world.budget.bytes_left() < world.budget.max_memory() / 2 {
-                solver.forget();
-            }
-            world.budget.check().map(|()| None)
+/// Runs `body` for something about `position` that a report can do without.
+pub fn attempt<T>(
+    solver: &mut Solver,
+    position: &Position,
+    body: impl FnOnce(&mut Solver) -> Result<T>,
+) -> Result<Option<T>> {
+    let steps = if solver.has_seen_growth(&position.parts) { STEPS_WITHOUT_END } else { STEPS_FOR_EXTRAS };
+    solver.attempt(steps, body)
+}
+
+/// Runs `body` after an outcome was found, in `outcome_steps`. If that took no search the position may be huge, and if
+/// positions keep growing `body` may never end, so then its steps are limited.
+fn follow_up<T>(
+    solver: &mut Solver,
+    position: &Position,
+    outcome_steps: u64,
+    mut body: impl FnMut(&mut Solver) -> Result<T>,
+) -> Result<Option<T>> {
+    let mut steps =
+        if solver.basis == Basis::Search { u64::MAX } else { solver.rules.world.budget.spare(STEPS_TO_FOLLOW_UP) };
+    if !solver.must_end(&position.parts) {
+        if let Some(done) = solver.attempt(STEPS_FOR_A_GLANCE, &mut body)? {
+            return Ok(Some(done));
         }
-        result => result.map(Some),
+        if solver.sees_growth(&position.parts)? {
+            steps = STEPS_WITHOUT_END + 4 * outcome_steps;
+        }
     }
-}
-
-/// Runs `body`, but gives up with `None` when it takes too many steps or too much memory.
-pub fn attempt<T>(solver: &mut Solver, body: impl FnOnce(&mut Solver) -> Result<T>) -> Result<Option<T>> {
-    let result = solver.rules.world.clone().budget.ration(STEPS_FOR_EXTRAS, || body(solver));
-    unless_limited(solver, result)
-}
-
-/// Runs `body` after an outcome was found. If that took no search the position may be huge, so the time is limited.
-fn follow_up<T>(solver: &mut Solver, body: impl FnOnce(&mut Solver) -> Result<T>) -> Result<Option<T>> {
-    let result = match solver.basis {
-        Basis::Search => body(solver),
-        _ => solver.rules.world.clone().budget.within(TIME_TO_FOLLOW_UP, || body(solver)),
-    };
-    unless_limited(solver, result)
+    solver.attempt(steps, body)
 }
 
 /// The outcome, and the worth unless the play is misère or the worth is out of reach. Resets the solver's basis.
 pub fn appraise(solver: &mut Solver, position: &Position) -> Result<(Outcome, Option<Worth>)> {
     solver.basis = Basis::Search;
+    let before = solver.rules.world.budget.steps();
     let outcome = solver.outcome(position)?;
+    let outcome_steps = solver.rules.world.budget.steps() - before;
     if position.is_misere() {
         return Ok((outcome, None));
     }
     if solver.basis != Basis::Search {
         // What gave the outcome usually gives the worth too. If not, a great many moves make a search hopeless.
         let steps = STEPS_FOR_A_GLANCE + 100 * position.parts.len() as u64;
-        let glance = solver.rules.world.clone().budget.ration(steps, || solver.position_worth(position));
-        let worth = unless_limited(solver, glance)?;
+        let worth = solver.attempt(steps, |solver| solver.position_worth(position))?;
         if worth.is_some() || !first_moves(solver, position, MOST_MOVES_TO_SEARCH)?.is_all {
             return Ok((outcome, worth));
         }
     }
-    Ok((outcome, follow_up(solver, |solver| solver.position_worth(position))?))
+    Ok((outcome, follow_up(solver, position, outcome_steps, |solver| solver.position_worth(position))?))
 }
 
 /// What an answer rests on.
@@ -136,20 +140,32 @@ pub struct Few<T> {
 /// The first `most` moves.
 pub fn first_moves(solver: &mut Solver, position: &Position, most: usize) -> Result<Few<Move>> {
     let mut items = Vec::new();
-    let flow = attempt(solver, |solver| {
-        solver.each_move(position, |_, played| {
-            let is_full = items.len() == most;
-            items.extend((!is_full).then_some(played));
-            Ok(Flow::stop_if(is_full))
-        })
-    })?;
-    Ok(Few { items, is_all: flow == Some(Flow::Continue) })
+    let is_all = attempt(solver, position, |solver| solver.sound_moves(position, most, &mut items))?;
+    Ok(Few { items, is_all: is_all == Some(true) })
+}
+
+/// Winning moves, the best first.
+pub struct Wins {
+    pub moves: Few<Move>,
+    /// Where play can go on for ever: how many at the front bring the end nearer.
+    pub advancing: Option<usize>,
 }
 
 /// The first `most` winning moves, or as many as can be found in a huge position.
-pub fn first_winning(solver: &mut Solver, position: &Position, most: usize) -> Result<Few<Move>> {
+pub fn first_winning(solver: &mut Solver, position: &Position, most: usize) -> Result<Wins> {
     let effort = if solver.basis == Basis::Search { u64::MAX } else { 200_000 + 100 * position.parts.len() as u64 };
-    let found = follow_up(solver, |solver| solver.winning_within(position, most, effort))?;
-    let (items, is_all) = found.unwrap_or_default();
-    Ok(Few { items, is_all })
+    let is_open = solver.outcome(position)? == Outcome::N && solver.ending(&position.parts)?.is_none();
+    let may_stall = is_open && solver.may_stall(position)?;
+    let (wanted, mut items) = (if may_stall { most.max(MOST_MOVES_TO_COMPARE) } else { most }, Vec::new());
+    let found = follow_up(solver, position, 0, |solver| solver.winning_within(position, wanted, effort, &mut items))?;
+    let (is_all, mut advancing) = (found == Some(true), None);
+    if may_stall || found.is_none() && items.is_empty() && solver.basis == Basis::Search {
+        let best = solver.advancing(position, found.map(|_| &items[..]))?;
+        advancing = Some(best.len()).filter(|&count| count > 0);
+        let others: Vec<Move> = items.into_iter().filter(|played| !best.contains(played)).collect();
+        items = [best, others].concat();
+    }
+    let is_all = is_all && items.len() <= most;
+    items.truncate(most);
+    Ok(Wins { moves: Few { items, is_all }, advancing })
 }

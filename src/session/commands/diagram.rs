@@ -2,13 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::appraise::{Appraiser, first_moves};
+use super::appraise::{Appraiser, first_moves, first_winning};
 use super::export::Destination;
 use super::picture::{Picture, telling_pictures};
 use super::state_graph::StateGraph;
 use crate::error::{Error, Result};
 use crate::ir::Command;
 use crate::session::Context;
+use crate::solve::Solver;
 use crate::value::{Outcome, Position};
 
 const DEFAULT_NODES: usize = 100;
@@ -38,6 +39,8 @@ pub struct Edge {
     pub to: usize,
     /// At least one, each as it prints.
     pub moves: Vec<String>,
+    /// It reaches a P-position, and a player who always takes such arrows wins.
+    pub wins: bool,
 }
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
@@ -60,13 +63,13 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
                 names.push(name);
             }
         }
-        edges.extend(targets.into_iter().map(|(to, moves)| Edge { from, to, moves }));
+        edges.extend(targets.into_iter().map(|(to, moves)| Edge { from, to, moves, wins: false }));
         if edges.len() > MOST_ARROWS {
             return Err(Error::limit(format!("a diagram holds at most {MOST_ARROWS} arrows")).with_hint(cut));
         }
     }
     let (mut nodes, mut appraiser) = (Vec::new(), Appraiser::default());
-    for (index, position) in graph.positions.into_iter().enumerate() {
+    for (index, position) in graph.positions.iter().cloned().enumerate() {
         let (outcome, sg) = appraiser.outcome_and_sg(solver, &position)?;
         let is_cut = index >= graph.arrows.len() && !first_moves(solver, &position, 0)?.is_all;
         nodes.push(Node {
@@ -77,6 +80,27 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             is_cut,
         });
     }
+    mark_wins(solver, &graph, &nodes, &mut edges)?;
     let written = context.written(command);
     destination.deliver(context, Diagram { written, nodes, edges })
+}
+
+/// Marks the arrows to P-positions, but for those that may come round again with the end no nearer.
+fn mark_wins(solver: &mut Solver, graph: &StateGraph, nodes: &[Node], edges: &mut [Edge]) -> Result<()> {
+    for edges in edges.chunk_by_mut(|a, b| a.from == b.from) {
+        edges.iter_mut().for_each(|edge| edge.wins = nodes[edge.to].outcome == Outcome::P);
+        let from = edges[0].from;
+        let may_return = |edge: &Edge| edge.wins && graph.reaches(edge.to, |node| node == from || nodes[node].is_cut);
+        if !edges.iter().any(may_return) || !solver.may_stall(&nodes[from].position)? {
+            continue;
+        }
+        let wins = first_winning(solver, &nodes[from].position, MOST_ARROWS)?;
+        let Some(count) = wins.advancing else { continue };
+        let mut moves = graph.moves(solver, from)?;
+        moves.retain(|(_, played)| wins.moves.items.iter().take(count).any(|best| best == played));
+        for edge in edges {
+            edge.wins &= !may_return(edge) || moves.iter().any(|&(to, _)| to == edge.to);
+        }
+    }
+    Ok(())
 }

@@ -29,6 +29,8 @@ pub struct Explanation {
     pub argument: Argument,
     /// A move that wins or holds the draw, if there is one and it can be found.
     pub best: Option<Move>,
+    /// Whether play can go on for ever, so that `best` was chosen to bring the end nearer.
+    pub may_stall: bool,
     /// The loser's moves, each with its answer: from the position itself, or else from where `best` leads.
     pub replies: Few<Reply>,
 }
@@ -103,9 +105,10 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let support = Support::of(solver, &position)?;
     let argument = argument(solver, &position, worth, &support, limit)?;
     solver.basis = support.basis;
+    let may_stall = outcome == Outcome::N && solver.may_stall(&position)?;
     let best = match (outcome, &argument) {
-        (Outcome::N, Argument::NimSum(sum)) => lowering_move(solver, &position, sum)?,
-        (Outcome::N, _) => first_winning(solver, &position, 1)?.items.pop(),
+        (Outcome::N, Argument::NimSum(sum)) if !may_stall => lowering_move(solver, &position, sum)?,
+        (Outcome::N, _) => first_winning(solver, &position, 1)?.moves.items.pop(),
         (Outcome::D, _) => drawing_moves(solver, &position)?.items.into_iter().next(),
         (Outcome::P, _) => None,
     };
@@ -115,7 +118,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         _ => Few { items: Vec::new(), is_all: true },
     };
     let pictures = telling_pictures(&solver.rules, &position, &position)?;
-    context.emit(Explanation { position, pictures, outcome, support, limit, argument, best, replies })
+    context.emit(Explanation { position, pictures, outcome, support, limit, argument, best, may_stall, replies })
 }
 
 fn argument(
@@ -147,7 +150,7 @@ fn argument(
         None => Obstacle::OutOfReach,
     };
     let (moves, mut items) = (first_moves(solver, position, limit)?, Vec::new());
-    let finished = attempt(solver, |solver| {
+    let finished = attempt(solver, position, |solver| {
         for played in moves.items {
             let outcome = solver.outcome(&played.to())?;
             items.push((played, outcome));
@@ -177,7 +180,7 @@ fn misere_values(solver: &mut Solver, position: &Position) -> Result<Option<(Vec
     if !(2..=8).contains(&position.parts.len()) {
         return Ok(None);
     }
-    let values = attempt(solver, |solver| {
+    let values = attempt(solver, position, |solver| {
         let parts = (0..position.parts.len()).map(|index| solver.misere_sg(&position.part(index)));
         Ok((parts.collect::<Result<_>>()?, solver.misere_sg(position)?))
     });
@@ -206,7 +209,7 @@ fn nim_sum(solver: &mut Solver, position: &Position, total: i64, limit: usize) -
 
 fn mex_of(solver: &mut Solver, part: &Position) -> Result<Option<Mex>> {
     let Few { items: moves, is_all: true } = first_moves(solver, part, MOST_OPTIONS)? else { return Ok(None) };
-    attempt(solver, |solver| {
+    attempt(solver, part, |solver| {
         let options = moves.into_iter().map(|played| valued(solver, played)).collect::<Result<Vec<_>>>()?;
         let reached: BTreeSet<i64> = options.iter().filter_map(|option| option.worth.nimber()).collect();
         Ok(Mex { least_missing: mex(reached.iter().copied()), options, reached })
@@ -233,7 +236,7 @@ fn lowering_move(solver: &mut Solver, position: &Rc<Position>, sum: &NimSum) -> 
     let Some(pivot) = sum.pivot() else { return Ok(None) };
     let mut reordered = Position::clone(position);
     reordered.parts.swap(0, pivot);
-    let found = first_winning(solver, &reordered, 1)?.items.pop().filter(|played| played.part == 0);
+    let found = first_winning(solver, &reordered, 1)?.moves.items.pop().filter(|played| played.part == 0);
     Ok(found.map(|played| Move { part: pivot, origin: position.clone(), ..played }))
 }
 
@@ -243,7 +246,7 @@ fn replies(solver: &mut Solver, lost: &Position, limit: usize) -> Result<Few<Rep
     let mut items = Vec::new();
     for to in moves.items {
         let after = to.to();
-        let (answers, ends_game) = (first_winning(solver, &after, 1)?, first_moves(solver, &after, 0)?.is_all);
+        let (answers, ends_game) = (first_winning(solver, &after, 1)?.moves, first_moves(solver, &after, 0)?.is_all);
         let gave_up = answers.items.is_empty() && !ends_game;
         items.push(Reply { to, answer: answers.items.into_iter().next(), ends_game });
         if gave_up {

@@ -1,7 +1,5 @@
 //! `guess`: formulas that fit a family, and go on fitting beyond its range.
 
-use std::time::Duration;
-
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -21,10 +19,10 @@ const STRETCHES: [i64; 6] = [2, 4, 11, 40, 150, 500];
 /// The ranges are not stretched to hold more members than this.
 const MOST_STRETCHED: f64 = 70_000.0;
 
-/// They are stretched past tenfold only while that has taken less than this.
-const NO_TIME: Duration = Duration::from_millis(60);
+/// They are stretched past tenfold only while that has taken fewer steps than this.
+const FEW_STEPS: u64 = 2_000_000;
 
-const TIME_BEYOND: Duration = Duration::from_millis(1500);
+const STEPS_BEYOND: u64 = 50_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quantity {
@@ -216,13 +214,13 @@ impl Guesser<'_> {
         if !self.looks_beyond || members == 0 {
             return Ok(());
         }
-        let started = world.budget.elapsed();
-        let looked = world.budget.within(TIME_BEYOND, || {
+        let started = world.budget.steps();
+        let looked = world.budget.ration(world.budget.spare(STEPS_BEYOND), || {
             for times in STRETCHES {
                 let (family, ranges) = stretched(context, self.family, times)?;
                 if ranges == 0
                     || members as f64 * (times as f64).powi(ranges) > MOST_STRETCHED
-                    || times > 11 && world.budget.elapsed() - started > NO_TIME
+                    || times > 11 && world.budget.steps() - started > FEW_STEPS
                     || !self.collect(context, &family, of, samples)?
                 {
                     break;
@@ -230,7 +228,10 @@ impl Guesser<'_> {
             }
             Ok(())
         });
-        looked.or_else(|error: Error| if error.kind() == ErrorKind::Interrupted { Err(error) } else { Ok(()) })
+        looked.or_else(|_: Error| {
+            context.solver.release_memory();
+            world.budget.check()
+        })
     }
 }
 

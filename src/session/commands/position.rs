@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::appraise::{Few, Support, appraise, attempt, first_moves, first_winning};
+use super::appraise::{Few, Support, Wins, appraise, attempt, first_moves, first_winning};
 use super::picture::{Picture, telling_pictures};
 use crate::error::Result;
 use crate::ir::Ending;
@@ -29,6 +29,8 @@ pub struct Verdict {
     pub part_values: Vec<i64>,
     /// The moves that win or, in a drawn position, that hold the draw.
     pub best: Few<Move>,
+    /// Where play can go on for ever: how many of the first winning moves bring the end nearer.
+    pub advancing: Option<usize>,
     pub support: Support,
 }
 
@@ -49,19 +51,19 @@ pub fn run(context: &mut Context, position: &Rc<Position>) -> Result<()> {
             part_values.extend(solver.try_sg(&position.part(index))?);
         }
     }
-    let best = match outcome {
-        Outcome::D => drawing_moves(solver, position)?,
+    let Wins { moves: best, advancing } = match outcome {
+        Outcome::D => Wins { moves: drawing_moves(solver, position)?, advancing: None },
         _ => first_winning(solver, position, (MOST_PARTS_SPELT / position.parts.len().max(1)).clamp(3, MOST_MOVES))?,
     };
     let (pictures, ending) = (telling_pictures(&solver.rules, position, position)?, solver.ending(&position.parts)?);
     let smith = if worth == Some(Worth::Cyclic) { solver.smith_value(position)? } else { None };
     let (support, position) = (Support::of(solver, position)?, position.clone());
-    context.emit(Verdict { position, pictures, outcome, ending, worth, smith, part_values, best, support })
+    context.emit(Verdict { position, pictures, outcome, ending, worth, smith, part_values, best, advancing, support })
 }
 
 pub(super) fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<Few<Move>> {
     let (moves, mut items) = (first_moves(solver, position, MOST_MOVES)?, Vec::new());
-    let finished = attempt(solver, |solver| {
+    let finished = attempt(solver, position, |solver| {
         for played in moves.items {
             if solver.outcome(&played.to())? == Outcome::D {
                 items.push(played);

@@ -73,6 +73,20 @@ impl StateGraph {
         Ok(graph)
     }
 
+    /// Whether the arrows lead from `start` to a node that `is_sought`.
+    pub fn reaches(&self, start: usize, is_sought: impl Fn(usize) -> bool) -> bool {
+        let (mut is_met, mut pending) = (vec![false; self.positions.len()], vec![start]);
+        while let Some(node) = pending.pop() {
+            if is_sought(node) {
+                return true;
+            }
+            if !std::mem::replace(&mut is_met[node], true) && node < self.arrows.len() {
+                pending.extend(self.arrows.successors(node).iter().map(|&next| next as usize));
+            }
+        }
+        false
+    }
+
     /// The moves of a node above the depth limit, each with the node that it reaches.
     pub fn moves(&self, solver: &mut Solver, node: usize) -> Result<Vec<(usize, Move)>> {
         let moves = solver.moves(&self.positions[node])?.into_iter();

@@ -29,14 +29,14 @@ pub fn advise(solver: &mut Solver, position: &Position) -> Result<Advice> {
     solver.basis = Basis::Search;
     let outcome = solver.outcome(position)?;
     let mut moves = match outcome {
-        Outcome::N => first_winning(solver, position, MOST_NUMBERED)?,
+        Outcome::N => first_winning(solver, position, MOST_NUMBERED)?.moves,
         Outcome::P => first_moves(solver, position, MOST_NUMBERED)?,
         Outcome::D => drawing_moves(solver, position)?,
     };
     if outcome == Outcome::N && moves.items.is_empty() {
         moves.items = solver.winning(position, 1)?;
     }
-    let scores = attempt(solver, |solver| {
+    let scores = attempt(solver, position, |solver| {
         moves.items.iter().map(|played| score(solver, &played.to(), outcome)).collect::<Result<Vec<i64>>>()
     })?;
     let chosen = scores.iter().flatten().enumerate().min_by_key(|&(_, score)| -score);

@@ -1,0 +1,205 @@
+//! Guards a search against branches that never end. The other searches dive, which is fastest where play ends. Unless
+//! the rules' form shows that it does, deepening takes a turn now and then, and whichever has the answer first wins.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::deepening::{Aim, Deepening, Status, may_be_needless};
+use super::graph::Label;
+use super::{Mode, Solver};
+use crate::analysis::always_ends;
+use crate::error::{ErrorKind, Result};
+use crate::eval::World;
+use crate::value::{Instance, Part};
+
+/// The steps that a dive has to itself at first.
+const HEAD_START: u64 = 1 << 17;
+/// It has so many more where positions are not seen to keep growing: what it settles there serves later queries.
+const WITHOUT_GROWTH: u64 = 1 << 24;
+/// After that it has so many for each of deepening's; or the second number, in a long race where positions grow.
+const DIVE_SHARES: [u64; 2] = [64, 2];
+const LONG_RACE: u64 = 100_000;
+/// What deepening may spend after a dive has failed, beyond what the dive did.
+const LAST_RESORT: u64 = 1 << 23;
+/// A loop may bring new `param`s with every query. Past so many, the rules are analysed only for a long search.
+const INSTANCES_ANALYSED_AT_ONCE: usize = 64;
+
+/// Whether the rules' form shows that play ends, for each instance that has been analysed.
+#[derive(Clone, Default)]
+pub struct Termination(Rc<RefCell<FxHashMap<Rc<Instance>, bool>>>);
+
+impl Termination {
+    /// The first instance among the parts that is not shown to end.
+    pub fn doubt<'a>(&self, world: &World, parts: &'a [Part], is_worth_analysing: bool) -> Option<&'a Rc<Instance>> {
+        let mut known = self.0.borrow_mut();
+        let mut instances = parts.chunk_by(|a, b| Rc::ptr_eq(&a.instance, &b.instance)).map(|run| &run[0].instance);
+        instances.find(|&instance| match known.get(instance) {
+            Some(&ends) => !ends,
+            None if !is_worth_analysing && known.len() >= INSTANCES_ANALYSED_AT_ONCE => true,
+            None => {
+                let ends = always_ends(&world.program(), &world.globals.borrow(), instance);
+                known.insert(instance.clone(), ends);
+                !ends
+            }
+        })
+    }
+}
+
+/// How diving and deepening have fared in one game.
+pub struct Race {
+    pub deepening: Deepening,
+    /// The steps that the next dive has to itself.
+    head_start: u64,
+    /// The steps that deepening has to itself before that, because it won the last race.
+    pub lead: u64,
+    /// None until it has been looked for.
+    sees_growth: Option<bool>,
+}
+
+impl Race {
+    pub fn has_won(&self) -> bool {
+        self.head_start > HEAD_START
+    }
+
+    /// Gives deepening a round. Says how many steps the dive has before the next, or None if it is to stop.
+    fn turn(&mut self) -> Result<Option<u64>> {
+        let before = self.deepening.steps();
+        if self.sees_growth.is_none() && !*self.sees_growth.insert(self.deepening.sees_growth()?) {
+            return Ok(Some(WITHOUT_GROWTH));
+        }
+        if self.deepening.run(before + 1)?.is_some() {
+            return Ok(None);
+        }
+        let share = DIVE_SHARES[usize::from(self.sees_growth == Some(true) && before > LONG_RACE)];
+        Ok(Some(match self.deepening.status {
+            Status::Blocked => u64::MAX,
+            _ => (self.deepening.steps() - before) * share,
+        }))
+    }
+
+    /// A dive may lose only because the game is deep, so it is tried again later, with twice the steps.
+    fn note_win(&mut self, dive_steps: u64) -> Result<()> {
+        let grows = self.sees_growth == Some(true) || self.deepening.sees_growth()?;
+        self.head_start = self.head_start.max(2 * dive_steps.max(HEAD_START));
+        (self.sees_growth, self.lead) = (Some(grows), self.head_start.saturating_mul(if grows { 256 } else { 4 }));
+        Ok(())
+    }
+}
+
+impl Solver {
+    /// Whether the rules' form shows that play from these parts ends.
+    pub fn must_end(&self, parts: &[Part]) -> bool {
+        self.termination.doubt(&self.rules.world, parts, true).is_none()
+    }
+
+    /// Whether positions have been seen to keep growing in a game of these parts.
+    pub fn has_seen_growth(&self, parts: &[Part]) -> bool {
+        let grows = |race: &Race| race.sees_growth == Some(true);
+        parts.iter().any(|part| self.known.races.get(&part.game()).is_some_and(grows))
+    }
+
+    /// As `has_seen_growth`, after a look.
+    pub fn sees_growth(&mut self, parts: &[Part]) -> Result<bool> {
+        if self.has_seen_growth(parts) || self.must_end(parts) {
+            return Ok(self.has_seen_growth(parts));
+        }
+        self.with_race(parts, Aim::default(), |race| {
+            race.sees_growth = race.deepening.sees_growth()?.then_some(true);
+            Ok(race.sees_growth.is_some())
+        })
+    }
+
+    /// Runs `body` on the race of the game that is in doubt, with the question put to its deepening.
+    pub(super) fn with_race<T>(&mut self, parts: &[Part], aim: Aim, body: impl FnOnce(&mut Race) -> T) -> T {
+        let doubt = self.termination.doubt(&self.rules.world, parts, true);
+        let game = doubt.unwrap_or(&parts[0].instance).game();
+        let mut race = self.known.races.remove(&game).unwrap_or_else(|| self.new_race());
+        race.deepening.ask(parts, aim);
+        let result = body(&mut race);
+        self.known.races.insert(game, race);
+        result
+    }
+
+    fn new_race(&self) -> Race {
+        let deepening = Deepening::new(self.rules.clone(), self.mode == Mode::Fast);
+        Race { deepening, head_start: HEAD_START, lead: 0, sees_growth: None }
+    }
+
+    /// The label that `dive` finds, or else deepening.
+    pub(super) fn or_deepening(
+        &mut self,
+        parts: &[Part],
+        aim: Aim,
+        dive: impl FnOnce(&mut Solver) -> Result<Label>,
+    ) -> Result<Label> {
+        if self.mode == Mode::Plain || parts.is_empty() {
+            return dive(self);
+        }
+        let (world, basis) = (self.rules.world.clone(), self.basis);
+        let doubt = self.termination.doubt(&world, parts, false);
+        let game = doubt.unwrap_or(&parts[0].instance).game();
+        if let Some(race) = self.known.races.get_mut(&game).filter(|race| race.lead > 0 && doubt.is_some()) {
+            race.deepening.ask(parts, aim);
+            let found = race.deepening.run(race.lead.min(race.head_start))?;
+            race.lead = race.lead.saturating_sub(race.deepening.steps());
+            if let Some(label) = found {
+                return Ok(label);
+            }
+        }
+        let before = world.budget.steps();
+        let (dived, rival) = if doubt.is_some() { self.race(parts, game, aim, dive) } else { (dive(self), None) };
+        let error = match dived {
+            Err(error) if error.is_overflow() || doubt.is_some() && may_be_needless(&error) => error,
+            dived => return dived,
+        };
+        self.basis = basis;
+        let dive_steps = world.budget.steps() - before;
+        self.release_memory();
+        let mut race = rival.or_else(|| self.known.races.remove(&game)).unwrap_or_else(|| self.new_race());
+        if !matches!(race.deepening.status, Status::Answered(_)) || doubt.is_none() {
+            race.deepening.ask(parts, aim);
+        }
+        match race.deepening.run(LAST_RESORT + dive_steps) {
+            Ok(Some(label)) => {
+                race.note_win(dive_steps)?;
+                self.known.races.insert(game, race);
+                Ok(label)
+            }
+            Err(other) if other.kind() == ErrorKind::Interrupted => Err(other),
+            _ => Err(error),
+        }
+    }
+
+    /// Runs `dive`, with turns for deepening. Gives back the race if the dive fails.
+    fn race(
+        &mut self,
+        parts: &[Part],
+        game: usize,
+        aim: Aim,
+        dive: impl FnOnce(&mut Solver) -> Result<Label>,
+    ) -> (Result<Label>, Option<Race>) {
+        let old = self.known.races.remove(&game);
+        let (is_new, mut race) = (old.is_none(), old.unwrap_or_else(|| self.new_race()));
+        race.deepening.ask(parts, aim);
+        let (world, head_start, race) = (self.rules.world.clone(), race.head_start, Rc::new(RefCell::new(race)));
+        let (shared, termination, rules, parts) =
+            (race.clone(), self.termination.clone(), self.rules.clone(), parts.to_vec());
+        let turn = move || match termination.doubt(&rules.world, &parts, true) {
+            // Whatever stops deepening stops the dive too, if it matters.
+            Some(_) => shared.borrow_mut().turn().unwrap_or(Some(u64::MAX)),
+            None => Some(u64::MAX),
+        };
+        let dived = world.budget.interleave(head_start, Box::new(turn), || dive(self));
+        let race = Rc::into_inner(race).expect("the budget has let go of it").into_inner();
+        if dived.is_err() {
+            return (dived, Some(race));
+        }
+        // Deepening that has never won leaves no trace.
+        if !is_new {
+            self.known.races.insert(game, race);
+        }
+        (dived, None)
+    }
+}

@@ -1,0 +1,62 @@
+//! Work that is cut short leaves nothing behind that changes an answer.
+
+use super::{Mode, Solver};
+use crate::ir::Query;
+use crate::value::Position;
+use crate::{Host, Options, Report, Script, Session, Tuning};
+
+struct Silent;
+
+impl Host for Silent {
+    fn report(&mut self, _: Report) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Stops the first question again and again, each time a little later, and then asks the rest.
+fn check(definitions: &str, positions: &str, queries: &[Query]) {
+    let mut session = Session::new(Options { tuning: Tuning::tiny(), ..Options::default() });
+    let text = format!("{definitions}\nlet positions = {positions}");
+    session.run(Script::typed("test", &text), &mut Silent).unwrap();
+    let list = session.world.globals.borrow().last().unwrap().clone();
+    let positions: Vec<&Position> = list.as_slice().iter().rev().map(|item| &**item.as_position()).collect();
+    for (&query, interprets) in queries.iter().flat_map(|query| [(query, false), (query, true)]) {
+        let [mut stopped, mut fresh] = [(); 2].map(|()| Solver::new(session.world.clone(), Mode::Fast));
+        (stopped.interprets, fresh.interprets) = (interprets, true);
+        let mut rations = std::iter::successors(Some(1), |steps| Some(steps + steps / 8 + 1));
+        let stops = rations
+            .position(|steps| stopped.attempt(steps, |solver| solver.answer(query, positions[0])).unwrap().is_some());
+        assert!(stops > Some(8), "{text}\n{query:?} was stopped {stops:?} times");
+        for position in &positions {
+            let [found, wanted] = [&mut stopped, &mut fresh].map(|solver| solver.answer(query, position).unwrap());
+            assert!(found == wanted, "{text}\n{query:?} of {position}: {found}, not {wanted}");
+        }
+    }
+}
+
+#[test]
+fn heap_kernels() {
+    for (rule, last) in [
+        ("move take(k in {2, 5, 71}) if k <= n -> G(n - k)", 3000),
+        ("move take(k in 1..isqrt(n)) -> G(n - k * k)", 6000),
+        ("move cut(k in 1..(n - 1) / 2) -> G(k) + G(n - k)", 2000),
+        ("move cut(a in 1..n, b in 1..n - a - 1) -> G(a) + G(b) + G(n - a - b)", 100),
+    ] {
+        check(&format!("game G(n) {{ {rule} }}"), &format!("[G(n) for n in 0..{last}]"), &[Query::Sg, Query::Wins]);
+    }
+}
+
+#[test]
+fn searches_with_and_without_cycles() {
+    let (take, pairs) = ("move take(k in 1..a) -> G(b, a - k)", "[G(a, b) for a in 0..9 for b in 0..9]");
+    let queries = [Query::Sg, Query::Outcome, Query::Remoteness, Query::MisereSg, Query::Genus];
+    check(&format!("game G(a, b) {{ {take} }}"), pairs, &queries);
+    let ring = "game G(a, b) { move go(k in 1..a % 3) -> G(b, (a * 5 + k) % 11) }";
+    check(ring, "[G(a, b) + G(b, 1) for a in 0..10 for b in 0..8]", &[Query::Outcome]);
+    check(ring, "[misere(G(a, b)) for a in 0..10 for b in 0..8]", &[Query::Outcome]);
+}
+
+#[test]
+fn misere_quotients() {
+    check("", "[misere(Kayles(n, 9)) for n in 0..20]", &[Query::Outcome, Query::MisereSg, Query::Genus]);
+}
