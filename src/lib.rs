@@ -18,8 +18,8 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 #![cfg_attr(not(test), warn(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
-// The core has parts that only the command uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The core has parts that only the command or the compiler uses.
+#![cfg_attr(not(all(feature = "cli", feature = "jit")), allow(dead_code, unused_imports))]
 
 mod allocator;
 

@@ -3,6 +3,7 @@
 //!
 //! Each module uses only those after it: `game` and `loops`; `dense` and `hashed`; `search`; `compile`; `runtime`.
 
+#[cfg_attr(not(feature = "jit"), path = "compile/without_jit.rs")]
 mod compile;
 mod dense;
 mod game;

@@ -110,7 +110,7 @@ impl Session {
         let world = Rc::new(World::new(budget, options.tuning));
         world.set_program(environment.program().clone());
         let mut solver = Solver::new(world.clone(), if options.plain { solve::Mode::Plain } else { solve::Mode::Fast });
-        solver.interprets = options.interpret;
+        solver.interprets = options.interpret || !cfg!(feature = "jit");
         if options.stats {
             solver.keep_stats();
         }

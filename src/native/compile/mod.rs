@@ -19,6 +19,7 @@ mod loops;
 mod packing;
 mod pieces;
 mod questions;
+mod request;
 mod rows;
 mod runs;
 mod sets;
@@ -40,64 +41,17 @@ use cranelift_module::Module;
 use crate::eval::Rules;
 use crate::ir::{FunctionId, Program, Type};
 use crate::native::runtime::group::GameGroup;
-use crate::native::runtime::keys::Layout;
 use crate::native::runtime::machine::{Entry, Status};
 use crate::native::runtime::queries::QueryCache;
-use crate::native::runtime::words::{Masks, Pool, Unfit};
-use crate::value::{Instance, Value};
+use crate::native::runtime::words::{Masks, Pool};
+use crate::value::Value;
 use functions::{Callee, HIDDEN_ARGUMENTS};
-pub use statements::LoopSource;
+pub use request::*;
 use statements::Surroundings;
 use values::Val;
 
 /// Any further functions that need code of their own are left to the interpreter.
 const MAX_FUNCTIONS: usize = 16;
-
-/// What the code does with each move.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Sink {
-    /// Notes the target's SG value, from a dense table with entries of so many bytes.
-    Mex(usize),
-    /// Looks for a P in a dense table of outcomes.
-    Wins,
-    /// Lists the target's indexes in a dense table.
-    Indexes,
-    /// Lists the target's packed keys.
-    Keys(Layout),
-}
-
-/// What one call of the code does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Task {
-    Position,
-    /// See `rows`.
-    Row,
-    Statement,
-}
-
-/// Everything that the code depends on, besides the game.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Plan {
-    pub sink: Sink,
-    pub misere: bool,
-    pub task: Task,
-    /// Of each list among the coordinates of a dense table.
-    pub lengths: Vec<usize>,
-    pub masks: Masks,
-    /// The `param`s, where they are compiled in. Otherwise the code reads them from memory.
-    pub constants: Option<Rc<Instance>>,
-    pub same_as: bool,
-    pub counts_moves: bool,
-}
-
-/// Why a game was not compiled.
-#[derive(Clone, Copy, Debug)]
-pub enum Refusal {
-    Form(&'static str),
-    Unfit(Unfit),
-    /// It never leaves `runs`.
-    NotLinear,
-}
 
 type Emit<T> = Result<T, Refusal>;
 

@@ -8,7 +8,7 @@ use cranelift_frontend::Variable;
 
 use super::ints::{Bounds, Int};
 use super::values::{NO_WORDS, Val};
-use super::{Compiler, Emit, Refusal};
+use super::{Compiler, Emit, LoopSource, Refusal};
 use crate::ir::{Assigned, Builtin, Expr, ExprKind, Input, Name, Pattern, Statement, StatementKind};
 use crate::native::runtime::effects;
 use crate::native::runtime::queries::QueryCache;
@@ -16,15 +16,6 @@ use crate::native::runtime::words::has_words;
 use crate::value::Value;
 
 const REFUSED: Refusal = Refusal::Form("a statement of this form is left to the interpreter");
-
-#[derive(Clone, Copy)]
-pub enum LoopSource<'s> {
-    /// `builtin(source)`. The code takes no word, and gives the result.
-    Fold(Builtin, &'s Expr),
-    /// A `for` over this value, or a `while`. The code takes the first and the last turn to run, then the names that
-    /// are assigned. It gives whether the loop is over and a spare word, then those names.
-    Loop(&'s StatementKind, Option<&'s Value>, &'s [Assigned]),
-}
 
 /// What a statement's code can reach.
 #[derive(Default)]
