@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::allocator::bytes_in_use;
 use crate::error::{Error, ErrorKind, Result};
@@ -13,6 +15,9 @@ const STEPS_PER_CHECK: u64 = 1 << 14;
 
 /// About a quarter of what a second allows.
 const SPARE_STEPS_PER_SECOND: f64 = 5e6;
+
+/// 4 GB, or half of the addresses where there are fewer.
+pub const DEFAULT_MEMORY: usize = if usize::BITS > 32 { (4u64 << 30) as usize } else { usize::MAX / 2 };
 
 /// How a long computation is going.
 pub struct Progress<'a> {
@@ -49,7 +54,7 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget::new(None, 1 << 32, Arc::default())
+        Budget::new(None, DEFAULT_MEMORY, Arc::default())
     }
 }
 

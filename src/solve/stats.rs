@@ -1,6 +1,8 @@
 //! Counts and times the work, for `--stats`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use indexmap::IndexMap;
 

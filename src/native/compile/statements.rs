@@ -9,7 +9,7 @@ use cranelift_frontend::Variable;
 use super::ints::{Bounds, Int};
 use super::values::{NO_WORDS, Val};
 use super::{Compiler, Emit, LoopSource, Refusal};
-use crate::ir::{Assigned, Builtin, Expr, ExprKind, Input, Name, Pattern, Statement, StatementKind};
+use crate::ir::{Expr, ExprKind, Input, Name, Pattern, Statement, StatementKind};
 use crate::native::runtime::effects;
 use crate::native::runtime::queries::QueryCache;
 use crate::native::runtime::words::has_words;
