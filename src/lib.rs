@@ -57,6 +57,8 @@ mod render;
 #[cfg(feature = "cli")]
 mod repl;
 
+mod report;
+
 mod session;
 
 mod solve;

@@ -6,7 +6,7 @@ use super::layout::printable;
 use super::page::Page;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::session::commands::export::Saved;
+use crate::report::Saved;
 
 /// Data that can be saved.
 pub trait Export: Render + Sized + 'static {

@@ -4,7 +4,7 @@ use super::json::{Object, object, objects, text, texts};
 use super::layout::{clip, counted, grouped};
 use super::page::Page;
 use super::{Ink, Render};
-use crate::session::commands::guess::{Guess, Guesses, Quantity};
+use crate::report::{Guess, Guesses, Quantity};
 
 fn name(quantity: Quantity) -> &'static str {
     match quantity {

@@ -5,7 +5,7 @@ use super::layout::{Align, clip, counted, grouped, joined, pad, widest, width};
 use super::page::Page;
 use super::words::{bare, clause, verdict};
 use super::{Ink, Render};
-use crate::session::commands::label::{Group, Labelling, Reason};
+use crate::report::{Group, Labelling, Reason};
 use crate::value::Outcome;
 
 impl Render for Labelling {

@@ -5,7 +5,7 @@ use super::layout::{clip, grouped};
 use super::page::{FIELD_MARGIN, Page};
 use super::{Ink, Render};
 use crate::heaps::{Argument, Grounds, Period, Proof, Theorem};
-use crate::session::commands::period::{Finding, Measure, Periodicity, Summary, WhyUnproved};
+use crate::report::{Finding, Measure, Periodicity, Summary, WhyUnproved};
 
 impl Periodicity {
     fn period(&self) -> Option<Period> {

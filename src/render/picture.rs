@@ -1,7 +1,7 @@
 //! Pictures of positions, as lines of text.
 
 use super::layout::{Align, clip, joined, pad, widest, width};
-use crate::session::commands::picture::Picture;
+use crate::report::Picture;
 
 const MOST_LINES: usize = 60;
 

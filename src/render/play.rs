@@ -5,8 +5,7 @@ use super::layout::{Align, clip, counted, grouped, pad, widest, width};
 use super::page::{Page, lines};
 use super::words::{bare, clause, destination, move_json};
 use super::{Ink, Render, Style};
-use crate::session::commands::appraise::Few;
-use crate::session::commands::play::{Board, GameRecord, Mistake, Player, Step, part_label};
+use crate::report::{Board, GameRecord, Mistake, Player, Prefix, Step, part_label};
 use crate::value::{Move, Outcome};
 
 const MOVE_ROWS: usize = 6;
@@ -114,7 +113,7 @@ impl Board {
 }
 
 /// The moves in numbered columns. In a sum each part starts a new line, and the parts share `most_rows`.
-fn list_moves(page: &mut Page, moves: &Few<Move>, most_rows: usize) {
+fn list_moves(page: &mut Page, moves: &Prefix<Move>, most_rows: usize) {
     let (style, digits) = (page.style, moves.items.len().to_string().len());
     let entry = |(index, played): (usize, &Move)| {
         let number = style.paint(Ink::Faint, format!("{:>digits$})", index + 1));

@@ -5,13 +5,13 @@ use super::layout::{clip, columns, grouped, joined, widest};
 use super::page::{FIELD_MARGIN, Page};
 use super::words::{arrow, basis_name, clause, heading, move_json, placed, rests_on, verdict};
 use super::{Ink, Render, Style};
-use crate::session::commands::position::Verdict;
+use crate::report::PositionReport;
 use crate::solve::Worth;
 use crate::value::{Move, Outcome};
 
 const MOVES_SHOWN: usize = 5;
 
-impl Render for Verdict {
+impl Render for PositionReport {
     fn json(&self) -> Object<'_> {
         let is_won = self.outcome == Outcome::N;
         object! {
@@ -38,7 +38,7 @@ impl Render for Verdict {
     }
 }
 
-impl Verdict {
+impl PositionReport {
     fn value_in_words(&self) -> String {
         match (&self.worth, self.ending) {
             (_, Some(ending)) => format!("none: the game is over, because {} holds", clause(ending)),

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 use super::Render;
 use super::json::{self, Object, object, text};
 use super::page::Page;
-use crate::session::statements::{Printed, Shown};
+use crate::report::{Printed, Shown};
 use crate::value::Value;
 
 /// A value as `print` writes it: a string has no quotes.

@@ -4,7 +4,7 @@ use super::Render;
 use super::json::{Json, Object, object, text};
 use super::layout::{clip, counted};
 use super::page::Page;
-use crate::session::commands::verify::{Claim, Verified};
+use crate::report::{Claim, Verified};
 
 const CLAIMS: [(Claim, &str); 3] =
     [(Claim::Sg, "formula sg"), (Claim::Wins, "formula wins"), (Claim::SameAs, "same as")];

@@ -8,8 +8,7 @@ use super::picture::side_by_side;
 use super::{Ink, Style};
 use crate::heaps::Grounds;
 use crate::ir::Ending;
-use crate::session::commands::appraise::Support;
-use crate::session::commands::picture::Picture;
+use crate::report::{Picture, Support};
 use crate::solve::Basis;
 use crate::value::{Move, Outcome, Part, Position};
 

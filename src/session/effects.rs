@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Context;
-use super::statements::{Printed, ensure_printable};
+use super::statements::ensure_printable;
 use crate::error::Result;
 use crate::eval::{Effects, code_of};
 use crate::ir::{Builtin, Expr, Input, Query};
 use crate::native::{Asked, CompiledLoop, LoopEffects, LoopSource, Solve, Transcript};
+use crate::report::Printed;
 use crate::solve::Mode;
 use crate::value::{Instance, Position, Value};
 

@@ -1,12 +1,12 @@
 //! Runs scripts one after another, keeping their definitions and what has been solved.
 
-pub(crate) mod commands;
+mod commands;
 mod context;
 mod effects;
 mod load;
 mod loops;
 mod refresh;
-pub(crate) mod statements;
+mod statements;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use context::Context;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, DEFAULT_MEMORY};
 use crate::check::{self, Checked, Environment, Input, Mode};
 use crate::error::Result;
 use crate::eval::World;
@@ -58,9 +58,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        let max_memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX / 2);
         let (plain, timeout, interrupt, stats, interpret, tuning) = Default::default();
-        Options { plain, timeout, max_memory, interrupt, stats, interpret, tuning }
+        Options { plain, timeout, max_memory: DEFAULT_MEMORY, interrupt, stats, interpret, tuning }
     }
 }
 

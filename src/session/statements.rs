@@ -9,18 +9,13 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::eval::Refutation;
 use crate::ir::{Expr, Statement, StatementKind, TopLevel};
+use crate::report::Shown;
 use crate::value::{Brief, Value};
 
 /// The most numbers, characters and parts that one printed value may hold.
 const MAX_PRINTED_ITEMS: u64 = 100_000_000;
 /// The same for a bare value, which is more likely to be a slip.
 const MAX_SHOWN_ITEMS: u64 = 5_000_000;
-
-/// The arguments of `print`.
-pub struct Printed(pub SmallVec<[Value; 2]>);
-
-/// The value of a bare expression.
-pub struct Shown(pub Value);
 
 /// Where control goes after a statement.
 #[derive(PartialEq)]

@@ -18,6 +18,8 @@ mod heaps;
 
 mod language;
 
+mod layers;
+
 mod limits;
 
 mod manual;

@@ -14,7 +14,7 @@ use super::picture::side_by_side;
 use super::svg::{BLUE, GREY, ORANGE};
 use super::words::bare;
 use super::{Export, Format, Ink, Render};
-use crate::session::commands::diagram::{Diagram, Edge, Node};
+use crate::report::{Diagram, Edge, Node};
 use crate::value::Outcome;
 
 /// Longer names are referred to by number in the text form.

@@ -8,7 +8,7 @@ use crate::render::escape::xml;
 use crate::render::layout::{clip, joined, width};
 use crate::render::svg::{GREY, MIDDLE, ORANGE, Svg, TEXT_SIZE, text_width};
 use crate::render::words::bare;
-use crate::session::commands::diagram::{Diagram, Edge, Node};
+use crate::report::{Diagram, Edge, Node};
 use crate::value::{Outcome, Part, Value};
 
 const MARGIN: f64 = 28.0;

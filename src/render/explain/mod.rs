@@ -11,7 +11,7 @@ use super::layout::clip;
 use super::page::{Page, lines};
 use super::words::{basis_name, clause, heading, move_json, verdict};
 use super::{Render, Style};
-use crate::session::commands::explain::{Argument, Explanation, Reply};
+use crate::report::{Argument, Explanation, Reply};
 
 impl Render for Explanation {
     fn json(&self) -> Object<'_> {

@@ -4,8 +4,7 @@ use crate::render::Ink;
 use crate::render::layout::{clip, widest, width};
 use crate::render::page::Page;
 use crate::render::words::{arrow, destination, placed};
-use crate::session::commands::appraise::Few;
-use crate::session::commands::explain::Reply;
+use crate::report::{Prefix, Reply};
 use crate::value::Move;
 
 impl Page<'_> {
@@ -29,7 +28,7 @@ impl Page<'_> {
         }
     }
 
-    pub(super) fn replies(&mut self, replies: &Few<Reply>) {
+    pub(super) fn replies(&mut self, replies: &Prefix<Reply>) {
         let (style, room) = (self.style, self.style.width / 3);
         let name = |reply: &Reply| placed(&reply.to, room);
         let answer = |reply: &Reply| match &reply.answer {

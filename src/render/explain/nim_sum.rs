@@ -6,7 +6,7 @@ use super::Page;
 use crate::render::Ink;
 use crate::render::layout::{Align, clip, counted, glued, grouped, joined, pad};
 use crate::render::words::{bare, rests_on};
-use crate::session::commands::explain::{Derivation, Explanation, Mex, NimSum, Valued};
+use crate::report::{Derivation, Explanation, Mex, NimSum, ValuedMove};
 use crate::solve::{Basis, Worth};
 
 /// `{0, 1, 4..9}`, cut short when there are many runs.
@@ -69,14 +69,14 @@ impl Explanation {
             page.indented("    ", format!("It has too many moves to list. Its value is {value}, {heap}"));
             return page.indented("    ", grounds);
         };
-        let note = |option: &Valued| match option.worth {
+        let note = |option: &ValuedMove| match option.worth {
             Worth::Nimber(value) if option.pieces.is_empty() => value.to_string(),
             Worth::Nimber(value) => format!("{value} = {}", joined(&option.pieces, " ^ ")),
             Worth::Cyclic => "∞".to_owned(),
             _ => "left out".to_owned(),
         };
         // A long list is cut down to one move for each value, and then to the least values.
-        let mut shown: Vec<&Valued> = options.iter().collect();
+        let mut shown: Vec<&ValuedMove> = options.iter().collect();
         if shown.len() > self.limit {
             shown.sort_by_key(|option| option.worth.nimber().unwrap_or(i64::MAX));
             shown.dedup_by_key(|option| option.worth.nimber());
@@ -114,7 +114,7 @@ impl Explanation {
         let style = page.style;
         let bits = sum.values.iter().map(|value| 64 - value.leading_zeros()).max().unwrap_or(0).max(1) as usize;
         let (top, digits) = (sum.total.checked_ilog2().map(|top| top as usize), (1u64 << bits).to_string().len());
-        // Few bits stand under their weights. Many are packed, and may push the names and the decimals out.
+        // Prefix bits stand under their weights. Many are packed, and may push the names and the decimals out.
         let cell = if bits <= 8 && style.width >= 60 { (1 << (bits - 1)).to_string().len() + 1 } else { 1 };
         let across = |text: &dyn Fn(usize) -> String| -> String {
             (0..bits).rev().map(|bit| pad(&text(bit), cell, Align::Right)).collect()

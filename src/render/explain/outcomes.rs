@@ -5,15 +5,14 @@ use std::fmt::Display;
 use super::Page;
 use crate::render::layout::{clip, glued, joined, width};
 use crate::render::words::rests_on;
-use crate::session::commands::appraise::Few;
-use crate::session::commands::explain::{Explanation, Obstacle};
+use crate::report::{Explanation, Prefix, WhyNoValue};
 use crate::solve::{Basis, Smith};
 use crate::value::{Move, Outcome};
 
 impl Explanation {
-    pub(super) fn by_outcomes(&self, page: &mut Page, obstacle: &Obstacle, options: &Few<(Move, Outcome)>) {
+    pub(super) fn by_outcomes(&self, page: &mut Page, obstacle: &WhyNoValue, options: &Prefix<(Move, Outcome)>) {
         obstacle_in_words(obstacle).iter().for_each(|paragraph| page.paragraph(paragraph));
-        let is_said = matches!(obstacle, Obstacle::Misere { nim_heaps: Some(_), .. } | Obstacle::Infinite(_));
+        let is_said = matches!(obstacle, WhyNoValue::Misere { nim_heaps: Some(_), .. } | WhyNoValue::Infinite(_));
         if self.support.basis == Basis::Formula || self.support.basis != Basis::Search && !is_said {
             page.paragraph(format!("Rests on: {}.", rests_on(&self.support, &self.position)));
         }
@@ -98,18 +97,18 @@ fn cycles_in_words(values: Option<&(Vec<Smith>, Smith)>) -> Vec<String> {
 }
 
 /// Paragraphs.
-fn obstacle_in_words(obstacle: &Obstacle) -> Vec<String> {
+fn obstacle_in_words(obstacle: &WhyNoValue) -> Vec<String> {
     let only = match obstacle {
-        Obstacle::Misere { values, nim_heaps } => return misere_in_words(values.as_ref(), nim_heaps.as_deref()),
-        Obstacle::Infinite(values) => return cycles_in_words(values.as_ref()),
-        Obstacle::Decided => {
+        WhyNoValue::Misere { values, nim_heaps } => return misere_in_words(values.as_ref(), nim_heaps.as_deref()),
+        WhyNoValue::Infinite(values) => return cycles_in_words(values.as_ref()),
+        WhyNoValue::Decided => {
             "One move makes a `lose if` hold, which ends the whole game, whatever else is in the position. No Nim heap \
              can do that, so there is no SG value and XOR does not apply."
         }
-        Obstacle::ReachesDraw => {
+        WhyNoValue::ReachesDraw => {
             "Play can reach a `draw if`. No Nim heap can, so there is no SG value and XOR does not apply."
         }
-        Obstacle::OutOfReach => "Its SG value is out of reach, but who wins needs only outcomes.",
+        WhyNoValue::OutOfReach => "Its SG value is out of reach, but who wins needs only outcomes.",
     };
     vec![only.to_owned()]
 }

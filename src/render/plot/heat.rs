@@ -1,7 +1,7 @@
 //! A plot of two variables, boiled down to a small grid of shades.
 
 use super::scale::{Blocks, Scale};
-use crate::session::commands::plot::{Measure, Plot};
+use crate::report::{Measure, Plot};
 use crate::value::Outcome;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,7 +89,7 @@ impl HeatMap {
     /// What a cell means, when it is more than one point.
     pub fn footnote(&self, plot: &Plot) -> Option<String> {
         let rule = match (plot.measure, self.thinned) {
-            (Measure::Number | Measure::Truth, _) => "their mean",
+            (Measure::Int | Measure::Bool, _) => "their mean",
             (_, false) => "P if any of them is",
             (_, true) => "P where P-positions are denser than on average",
         };

@@ -8,7 +8,7 @@ mod terminal;
 use super::json::{Object, array, object, texts};
 use super::page::Page;
 use super::{Export, Format, Render};
-use crate::session::commands::plot::{Measure, Plot, Point};
+use crate::report::{Measure, Plot, Point};
 use crate::value::Outcome;
 use scale::Scale;
 
@@ -47,9 +47,9 @@ impl Plot {
 
     fn measure_name(&self) -> &'static str {
         match self.measure {
-            Measure::Sg => "sg",
+            Measure::Sg | Measure::MisereSg => "sg",
             Measure::Outcome => "outcome",
-            Measure::Number | Measure::Truth => "value",
+            Measure::Int | Measure::Bool => "value",
         }
     }
 
@@ -62,14 +62,14 @@ impl Plot {
     }
 
     fn heights(&self) -> Scale {
-        let always = if matches!(self.measure, Measure::Outcome | Measure::Truth) { 0..2 } else { 0..0 };
+        let always = if matches!(self.measure, Measure::Outcome | Measure::Bool) { 0..2 } else { 0..0 };
         Scale::over(self.points.iter().filter_map(|point| self.height(point)).chain(always))
     }
 
     fn height_name(&self, height: i64) -> String {
         match self.measure {
             Measure::Outcome => OUTCOMES[height as usize].to_string(),
-            Measure::Truth => (height != 0).to_string(),
+            Measure::Bool => (height != 0).to_string(),
             _ => height.to_string(),
         }
     }

@@ -6,7 +6,7 @@ use super::heat::{HeatMap, Shade};
 use super::scale::Scale;
 use crate::render::layout::{clip, width};
 use crate::render::svg::{BLACK, BLUE, END, GREY, MIDDLE, ORANGE, Svg, TEXT_SIZE, text_width};
-use crate::session::commands::plot::{Measure, Plot};
+use crate::report::{Measure, Plot};
 use crate::value::Outcome;
 
 const TOP: f64 = 56.0;
@@ -202,7 +202,7 @@ pub fn heat_map(plot: &Plot) -> String {
         area.draw_cells(&mut svg, counts, colour(shade), |column, row| map.row(row)[column] == Some(shade));
     }
     let has_room = side >= 24 && map.axes.iter().all(|axis| axis.size == 1);
-    if has_room && plot.measure != Measure::Truth && text_width("0", 12.0) * map.levels.scale.digits() as f64 <= cell[0]
+    if has_room && plot.measure != Measure::Bool && text_width("0", 12.0) * map.levels.scale.digits() as f64 <= cell[0]
     {
         for point in &plot.points {
             let [column, row] = [0, 1].map(|axis| map.axes[axis].index(point.at[axis]));

@@ -7,7 +7,7 @@ use super::scale::Blocks;
 use crate::render::layout::{Align, clip, fill, pad, widest};
 use crate::render::page::Page;
 use crate::render::{Ink, Style};
-use crate::session::commands::plot::Plot;
+use crate::report::Plot;
 use crate::value::Outcome;
 
 const SCATTER_ROWS: usize = 16;

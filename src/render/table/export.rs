@@ -8,7 +8,7 @@ use crate::render::escape::{markdown, spreadsheet, tex};
 use crate::render::layout::{Align, joined};
 use crate::render::values::unquoted;
 use crate::render::{Export, Format};
-use crate::session::commands::table::Table;
+use crate::report::Table;
 use crate::value::{Brief, Outcome, Value};
 
 /// The bytes that one byte of a cell may take on its way into the file: `\` becomes `\textbackslash{}`.

@@ -7,7 +7,7 @@ use super::layout::{Align, clip, pad, widest, width};
 use super::page::Page;
 use super::values::unquoted;
 use super::{Ink, Render, Style};
-use crate::session::commands::table::{Entry, Table};
+use crate::report::{Entry, Table};
 use crate::value::{Outcome, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

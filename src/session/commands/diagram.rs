@@ -2,46 +2,20 @@
 
 use indexmap::IndexMap;
 
-use super::appraise::{Appraiser, first_moves, first_winning};
+use super::answers::{Evaluator, first_moves, first_winning};
 use super::export::Destination;
-use super::picture::{Picture, telling_pictures};
+use super::picture::telling_pictures;
 use super::state_graph::StateGraph;
 use crate::error::{Error, Result};
 use crate::ir::Command;
+use crate::report::{Diagram, Edge, Node};
 use crate::session::Context;
 use crate::solve::Solver;
-use crate::value::{Outcome, Position};
+use crate::value::Outcome;
 
 const DEFAULT_NODES: usize = 100;
 const MOST_NODES: usize = 1000;
 const MOST_ARROWS: usize = 5000;
-
-pub struct Diagram {
-    /// The position as the program writes it.
-    pub written: String,
-    /// The first is the position that was asked about.
-    pub nodes: Vec<Node>,
-    /// In the order of `from`.
-    pub edges: Vec<Edge>,
-}
-
-pub struct Node {
-    pub position: Position,
-    pub pictures: Vec<Picture>,
-    pub outcome: Outcome,
-    pub sg: Option<i64>,
-    /// It has moves, which lie past the depth limit.
-    pub is_cut: bool,
-}
-
-pub struct Edge {
-    pub from: usize,
-    pub to: usize,
-    /// At least one, each as it prints.
-    pub moves: Vec<String>,
-    /// It reaches a P-position, and a player who always takes such arrows wins.
-    pub wins: bool,
-}
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let (root, destination) = (context.subject(command)?, Destination::of(context, command)?);
@@ -68,9 +42,9 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             return Err(Error::limit(format!("a diagram holds at most {MOST_ARROWS} arrows")).with_hint(cut));
         }
     }
-    let (mut nodes, mut appraiser) = (Vec::new(), Appraiser::default());
+    let (mut nodes, mut evaluator) = (Vec::new(), Evaluator::default());
     for (index, position) in graph.positions.iter().cloned().enumerate() {
-        let (outcome, sg) = appraiser.outcome_and_sg(solver, &position)?;
+        let (outcome, sg) = evaluator.outcome_and_sg(solver, &position)?;
         let is_cut = index >= graph.arrows.len() && !first_moves(solver, &position, 0)?.is_all;
         nodes.push(Node {
             pictures: telling_pictures(&solver.rules, &position, &root)?,

@@ -3,106 +3,30 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::appraise::{Few, Support, appraise, attempt, first_moves, first_winning};
-use super::picture::{Picture, telling_pictures};
+use super::answers::{attempt, evaluate, first_moves, first_winning, support_of};
+use super::picture::telling_pictures;
 use super::position::drawing_moves;
 use crate::error::Result;
 use crate::heaps::Grounds;
-use crate::ir::{Command, Ending};
+use crate::ir::Command;
+use crate::report::{Argument, Derivation, Explanation, Mex, NimSum, Prefix, Reply, Support, ValuedMove, WhyNoValue};
 use crate::session::Context;
 use crate::session::statements::ensure_printable;
 use crate::solve::graph::mex;
 use crate::solve::{Basis, Smith, Solver, Worth};
-use crate::value::{Move, Outcome, Part, Play, Position, Value};
+use crate::value::{Move, Outcome, Play, Position, Value};
 
 const DEFAULT_LIMIT: usize = 12;
 /// A part with more moves than this is explained by what its value rests on, and not by a mex.
 const MOST_OPTIONS: usize = 5000;
-
-pub struct Explanation {
-    pub position: Rc<Position>,
-    pub pictures: Vec<Picture>,
-    pub outcome: Outcome,
-    pub support: Support,
-    /// The most entries that any list shows.
-    pub limit: usize,
-    pub argument: Argument,
-    /// A move that wins or holds the draw, if there is one and it can be found.
-    pub best: Option<Move>,
-    /// Whether play can go on for ever, so that `best` was chosen to bring the end nearer.
-    pub may_stall: bool,
-    /// The loser's moves, each with its answer: from the position itself, or else from where `best` leads.
-    pub replies: Few<Reply>,
-}
-
-pub enum Argument {
-    Ended(Part, Ending),
-    Stuck,
-    NimSum(NimSum),
-    /// There are no values to XOR, so the outcomes of the moves decide.
-    Outcomes(Obstacle, Few<(Move, Outcome)>),
-}
-
-pub struct NimSum {
-    /// Of every part.
-    pub values: Vec<i64>,
-    pub total: i64,
-    /// For the first parts that differ.
-    pub derivations: Few<Derivation>,
-}
-
-pub struct Derivation {
-    /// One part alone.
-    pub part: Position,
-    pub value: i64,
-    pub support: Support,
-    pub mex: Option<Mex>,
-}
-
-pub struct Mex {
-    /// Every move of the part.
-    pub options: Vec<Valued>,
-    pub reached: BTreeSet<i64>,
-    /// It differs from the part's value only when a `formula` or `same as` is wrong.
-    pub least_missing: i64,
-}
-
-pub struct Valued {
-    pub played: Move,
-    /// Of what the move leaves.
-    pub worth: Worth,
-    /// The values that make up `worth`, where the move splits the part.
-    pub pieces: Vec<i64>,
-}
-
-pub enum Obstacle {
-    Misere {
-        /// Of the parts and of the whole, where a short sum has them.
-        values: Option<(Vec<i64>, i64)>,
-        /// The Nim heaps that the parts equal, where the rule for misère Nim applies.
-        nim_heaps: Option<Vec<i64>>,
-    },
-    Decided,
-    ReachesDraw,
-    /// With the generalised values of the parts and of the whole, where they have them.
-    Infinite(Option<(Vec<Smith>, Smith)>),
-    OutOfReach,
-}
-
-pub struct Reply {
-    pub to: Move,
-    /// `None` when the move already ends the game, or no answer can be found.
-    pub answer: Option<Move>,
-    pub ends_game: bool,
-}
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let position = context.subject(command)?;
     ensure_printable(&Value::Position(position.clone()), context.budget())?;
     let limit = context.count_setting(command, "limit", 1)?.unwrap_or(DEFAULT_LIMIT);
     let solver = &mut *context.solver;
-    let (outcome, worth) = appraise(solver, &position)?;
-    let support = Support::of(solver, &position)?;
+    let (outcome, worth) = evaluate(solver, &position)?;
+    let support = support_of(solver, &position)?;
     let argument = argument(solver, &position, worth, &support, limit)?;
     solver.basis = support.basis;
     let may_stall = outcome == Outcome::N && solver.may_stall(&position)?;
@@ -115,7 +39,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let replies = match (outcome, &best, &argument) {
         (Outcome::P, ..) => replies(solver, &position, limit)?,
         (Outcome::N, Some(best), Argument::Outcomes(..)) => replies(solver, &best.to(), limit)?,
-        _ => Few { items: Vec::new(), is_all: true },
+        _ => Prefix { items: Vec::new(), is_all: true },
     };
     let pictures = telling_pictures(&solver.rules, &position, &position)?;
     context.emit(Explanation { position, pictures, outcome, support, limit, argument, best, may_stall, replies })
@@ -140,14 +64,14 @@ fn argument(
     }
     let obstacle = match worth {
         Some(Worth::Nimber(total)) => return nim_sum(solver, position, total, limit).map(Argument::NimSum),
-        Some(Worth::Ended(_) | Worth::WinsAtOnce) => Obstacle::Decided,
-        Some(Worth::ReachesDraw) => Obstacle::ReachesDraw,
-        Some(Worth::Cyclic) => Obstacle::Infinite(smith_values(solver, position)?),
-        None if position.is_misere() => Obstacle::Misere {
+        Some(Worth::Ended(_) | Worth::WinsAtOnce) => WhyNoValue::Decided,
+        Some(Worth::ReachesDraw) => WhyNoValue::ReachesDraw,
+        Some(Worth::Cyclic) => WhyNoValue::Infinite(smith_values(solver, position)?),
+        None if position.is_misere() => WhyNoValue::Misere {
             values: misere_values(solver, position)?,
             nim_heaps: nim_heaps(solver, position, support)?,
         },
-        None => Obstacle::OutOfReach,
+        None => WhyNoValue::OutOfReach,
     };
     let (moves, mut items) = (first_moves(solver, position, limit)?, Vec::new());
     let finished = attempt(solver, position, |solver| {
@@ -157,7 +81,7 @@ fn argument(
         }
         Ok(())
     })?;
-    Ok(Argument::Outcomes(obstacle, Few { items, is_all: moves.is_all && finished.is_some() }))
+    Ok(Argument::Outcomes(obstacle, Prefix { items, is_all: moves.is_all && finished.is_some() }))
 }
 
 fn smith_values(solver: &mut Solver, position: &Position) -> Result<Option<(Vec<Smith>, Smith)>> {
@@ -189,7 +113,7 @@ fn misere_values(solver: &mut Solver, position: &Position) -> Result<Option<(Vec
 }
 
 fn nim_sum(solver: &mut Solver, position: &Position, total: i64, limit: usize) -> Result<NimSum> {
-    let (mut values, mut derivations) = (Vec::new(), Few { items: Vec::<Derivation>::new(), is_all: true });
+    let (mut values, mut derivations) = (Vec::new(), Prefix { items: Vec::<Derivation>::new(), is_all: true });
     for index in 0..position.parts.len() {
         solver.basis = Basis::Search;
         let alone = position.part(index);
@@ -200,7 +124,7 @@ fn nim_sum(solver: &mut Solver, position: &Position, total: i64, limit: usize) -
         }
         derivations.is_all = derivations.items.len() < limit.div_ceil(2);
         if derivations.is_all {
-            let support = Support::of(solver, &alone)?;
+            let support = support_of(solver, &alone)?;
             derivations.items.push(Derivation { part: alone.clone(), value, support, mex: mex_of(solver, &alone)? });
         }
     }
@@ -208,7 +132,7 @@ fn nim_sum(solver: &mut Solver, position: &Position, total: i64, limit: usize) -
 }
 
 fn mex_of(solver: &mut Solver, part: &Position) -> Result<Option<Mex>> {
-    let Few { items: moves, is_all: true } = first_moves(solver, part, MOST_OPTIONS)? else { return Ok(None) };
+    let Prefix { items: moves, is_all: true } = first_moves(solver, part, MOST_OPTIONS)? else { return Ok(None) };
     attempt(solver, part, |solver| {
         let options = moves.into_iter().map(|played| valued(solver, played)).collect::<Result<Vec<_>>>()?;
         let reached: BTreeSet<i64> = options.iter().filter_map(|option| option.worth.nimber()).collect();
@@ -216,19 +140,12 @@ fn mex_of(solver: &mut Solver, part: &Position) -> Result<Option<Mex>> {
     })
 }
 
-fn valued(solver: &mut Solver, played: Move) -> Result<Valued> {
+fn valued(solver: &mut Solver, played: Move) -> Result<ValuedMove> {
     let after = played.to();
     let worth = solver.position_worth(&after)?;
     let split = if worth.nimber().is_some() && (2..=4).contains(&after.parts.len()) { after.parts.len() } else { 0 };
     let pieces = (0..split).map(|index| solver.sg(&after.part(index))).collect::<Result<_>>()?;
-    Ok(Valued { played, worth, pieces })
-}
-
-impl NimSum {
-    /// The first part whose value has the top bit of the total.
-    pub fn pivot(&self) -> Option<usize> {
-        self.values.iter().position(|&value| value ^ self.total < value)
-    }
+    Ok(ValuedMove { played, worth, pieces })
 }
 
 /// A winning move in the part that the textbook argument picks.
@@ -240,7 +157,7 @@ fn lowering_move(solver: &mut Solver, position: &Rc<Position>, sum: &NimSum) -> 
     Ok(found.map(|played| Move { part: pivot, origin: position.clone(), ..played }))
 }
 
-fn replies(solver: &mut Solver, lost: &Position, limit: usize) -> Result<Few<Reply>> {
+fn replies(solver: &mut Solver, lost: &Position, limit: usize) -> Result<Prefix<Reply>> {
     // Each reply holds a copy of the position.
     let moves = first_moves(solver, lost, limit.min(1 + 1_000_000 / lost.parts.len().max(1)))?;
     let mut items = Vec::new();
@@ -250,8 +167,8 @@ fn replies(solver: &mut Solver, lost: &Position, limit: usize) -> Result<Few<Rep
         let gave_up = answers.items.is_empty() && !ends_game;
         items.push(Reply { to, answer: answers.items.into_iter().next(), ends_game });
         if gave_up {
-            return Ok(Few { items, is_all: false });
+            return Ok(Prefix { items, is_all: false });
         }
     }
-    Ok(Few { items, is_all: moves.is_all })
+    Ok(Prefix { items, is_all: moves.is_all })
 }

@@ -8,13 +8,9 @@ use crate::host::output_error;
 use crate::ir::Command;
 use crate::render::layout::joined;
 use crate::render::{Export, Format};
+use crate::report::Saved;
 use crate::session::Context;
 use crate::source::Span;
-
-pub struct Saved<T> {
-    pub data: T,
-    pub path: String,
-}
 
 /// Where a result goes. It is settled before the work starts, so that a wrong name costs nothing.
 pub enum Destination<T: 'static> {

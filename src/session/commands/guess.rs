@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::guess::{Formula, Sample, find};
 use crate::ir::{Clause, Command, Expr, ExprKind, Family, Query, Type};
+use crate::report::{Guess, Guesses, Quantity};
 use crate::session::Context;
 use crate::solve::{Mode, Solver};
 use crate::value::{Outcome, Value};
@@ -23,33 +24,6 @@ const MOST_STRETCHED: f64 = 70_000.0;
 const FEW_STEPS: u64 = 2_000_000;
 
 const STEPS_BEYOND: u64 = 50_000_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Quantity {
-    Sg,
-    Wins,
-    /// Of a family of ints or bools.
-    Value,
-}
-
-pub struct Guess {
-    pub of: Quantity,
-    pub formula: String,
-    /// How many members beyond the range it also fits.
-    pub beyond: usize,
-    /// Where, beyond the range, it fails.
-    pub counterexample: Option<String>,
-}
-
-pub struct Guesses {
-    pub family: String,
-    pub variables: Vec<String>,
-    pub members: usize,
-    pub has_draws: bool,
-    pub found: Vec<Guess>,
-    /// These fit the range, but not what lies beyond.
-    pub refuted: Vec<Guess>,
-}
 
 type Samples = IndexSet<Sample, FxBuildHasher>;
 

@@ -3,39 +3,16 @@
 use super::state_graph::StateGraph;
 use crate::error::Result;
 use crate::ir::{Command, Ending};
+use crate::report::{Group, Labelling, Reason};
 use crate::session::Context;
 use crate::solve::Solver;
 use crate::solve::graph::Label;
-use crate::value::{Move, Outcome, Position};
+use crate::value::Outcome;
 
 const DEFAULT_NODES: usize = 20_000;
 /// A graph up to this size is shown whole, and a larger one with `DEFAULT_LIMIT` entries of each list.
 const SMALL_GRAPH: usize = 60;
 const DEFAULT_LIMIT: usize = 4;
-
-pub struct Labelling {
-    /// The first is the position that was asked about.
-    pub positions: Vec<Position>,
-    pub outcome: Outcome,
-    /// The P-positions of each round, then its N-positions.
-    pub rounds: Vec<[Group; 2]>,
-    pub draws: Group,
-}
-
-#[derive(Default)]
-pub struct Group {
-    pub nodes: Vec<usize>,
-    /// For the first nodes, which are the ones to show. In a long labelling the middle rounds have none.
-    pub reasons: Vec<Reason>,
-}
-
-pub enum Reason {
-    Stuck,
-    Ended(Ending),
-    /// This move reaches that node: a P for an N-position, and a draw for a draw.
-    Reaches(Move, usize),
-    AllReachN(Vec<usize>),
-}
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let root = context.subject(command)?;

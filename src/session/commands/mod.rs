@@ -1,19 +1,19 @@
 //! The showing statements. Each makes one piece of data, which `render` can show.
 
-pub mod appraise;
-pub mod diagram;
-pub mod explain;
-pub mod export;
-pub mod guess;
-pub mod label;
-pub mod period;
-pub mod picture;
-pub mod play;
-pub mod plot;
+mod answers;
+mod diagram;
+mod explain;
+mod export;
+mod guess;
+mod label;
+mod period;
+mod picture;
+mod play;
+mod plot;
 pub mod position;
 mod state_graph;
-pub mod table;
-pub mod verify;
+mod table;
+mod verify;
 
 use super::Context;
 use crate::error::Result;

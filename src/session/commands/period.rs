@@ -7,55 +7,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::heaps::{self, Period, Proof, RareValues, Search};
 use crate::ir::{Builtin, Clause, Command, Expr, ExprKind, Family, Pattern, Query, Type, Variable};
+use crate::report::{Finding, Measure, Periodicity, Summary, WhyUnproved};
 use crate::session::Context;
 use crate::solve::{Mode, Solver};
 use crate::value::{Instance, Outcome, Part, Play, Position, Value};
 
 /// How many values of the period are shown.
 const MOST_SHOWN: i64 = 120;
-
-pub struct Periodicity {
-    /// The family as written, or its game with the `param`s' values.
-    pub subject: String,
-    pub variable: String,
-    pub measure: Measure,
-    /// The first and the last value of the variable that were used.
-    pub checked: (i64, i64),
-    pub finding: Finding,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
-    Sg,
-    MisereSg,
-    Int,
-    Bool,
-    Outcome,
-}
-
-pub enum Finding {
-    /// With the values from the period's start on.
-    Proved(Proof, Vec<Value>),
-    Observed(Period, Vec<Value>, WhyUnproved),
-    None(Summary),
-}
-
-/// Why a period is only observed.
-#[derive(Clone, Copy)]
-pub enum WhyUnproved {
-    RangeTooShort,
-    NoTheorem,
-    Plain,
-}
-
-/// What is known of values that show no period. Each place is a value of the variable.
-pub struct Summary {
-    /// The value, and where it first occurs.
-    pub largest: (i64, i64),
-    /// How many values are 0, false or P, and the last place of one.
-    pub zeros: Option<(u64, i64)>,
-    pub rare: Option<RareValues>,
-}
 
 /// A family that is one game at every heap of a range.
 struct HeapFamily {

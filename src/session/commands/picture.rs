@@ -3,19 +3,12 @@
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::ir::Type;
+use crate::report::Picture;
 use crate::value::{Part, Position, Value};
 
 /// The most rows and columns of a default picture.
 const MOST_ROWS: usize = 24;
 const MOST_COLUMNS: usize = 30;
-
-pub enum Picture {
-    Shown(String),
-    /// Which cells are on the board, row by row.
-    Board(Vec<Vec<bool>>),
-    /// Rows of counters, each with a name that may be empty.
-    Heaps(Vec<(String, usize)>),
-}
 
 /// The picture of one part. A board keeps the size that it had in `start`.
 pub fn picture(rules: &Rules, position: &Position, index: usize, start: &Position) -> Result<Option<Picture>> {

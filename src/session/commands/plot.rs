@@ -1,37 +1,14 @@
 //! `plot`: the members of a family as points.
 
 use super::export::Destination;
-use super::table::{Entry, each_entry};
+use super::table::each_entry;
 use crate::error::{Error, Result};
 use crate::ir::{Command, Family, Type};
+use crate::report::{Entry, Measure, Plot, Point};
 use crate::session::Context;
-use crate::value::{Outcome, Value};
+use crate::value::Value;
 
 const MOST_POINTS: usize = 20_000_000;
-
-pub struct Plot {
-    /// The family as written.
-    pub title: String,
-    /// One or two.
-    pub variables: Vec<String>,
-    pub measure: Measure,
-    pub points: Vec<Point>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
-    Sg,
-    Outcome,
-    Number,
-    /// 0 for false and 1 for true.
-    Truth,
-}
-
-pub struct Point {
-    pub at: [i64; 2],
-    pub value: Option<i64>,
-    pub outcome: Option<Outcome>,
-}
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let (family, destination) = (&command.family, Destination::of(context, command)?);
@@ -74,8 +51,8 @@ fn measure(family: &Family) -> Result<Measure> {
     match &family.item.ty {
         Type::Position => Ok(Measure::Sg),
         Type::Outcome => Ok(Measure::Outcome),
-        Type::Int => Ok(Measure::Number),
-        Type::Bool => Ok(Measure::Truth),
+        Type::Int => Ok(Measure::Int),
+        Type::Bool => Ok(Measure::Bool),
         other => Err(refusal(format!("a plot shows positions, outcomes, ints or bools, not {other}"))),
     }
 }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::appraise::{Few, Support, Wins, appraise, attempt, first_moves, first_winning};
-use super::picture::{Picture, telling_pictures};
+use super::answers::{Wins, attempt, evaluate, first_moves, first_winning, support_of};
+use super::picture::telling_pictures;
 use crate::error::Result;
-use crate::ir::Ending;
+use crate::report::{PositionReport, Prefix};
 use crate::session::Context;
 use crate::session::statements::ensure_printable;
-use crate::solve::{Smith, Solver, Worth};
+use crate::solve::{Solver, Worth};
 use crate::value::{Move, Outcome, Position, Value};
 
 const MOST_MOVES: usize = 10_000;
@@ -16,28 +16,10 @@ const MOST_MOVES: usize = 10_000;
 const MOST_PARTS_SPELT: usize = 500_000;
 const MOST_PART_VALUES: usize = 12;
 
-pub struct Verdict {
-    pub position: Rc<Position>,
-    pub pictures: Vec<Picture>,
-    pub outcome: Outcome,
-    pub ending: Option<Ending>,
-    /// `None` under misère play, and when it is out of reach.
-    pub worth: Option<Worth>,
-    /// Where the worth is ∞.
-    pub smith: Option<Smith>,
-    /// The SG values of the first parts of a sum that has one.
-    pub part_values: Vec<i64>,
-    /// The moves that win or, in a drawn position, that hold the draw.
-    pub best: Few<Move>,
-    /// Where play can go on for ever: how many of the first winning moves bring the end nearer.
-    pub advancing: Option<usize>,
-    pub support: Support,
-}
-
 pub fn run(context: &mut Context, position: &Rc<Position>) -> Result<()> {
     ensure_printable(&Value::Position(position.clone()), context.budget())?;
     let solver = &mut *context.solver;
-    let (outcome, mut worth) = appraise(solver, position)?;
+    let (outcome, mut worth) = evaluate(solver, position)?;
     // Without endings a P-position has the value 0, even where no other value is within reach.
     if let ([only], None, Outcome::P) = (&position.parts[..], &worth, outcome)
         && !position.is_misere()
@@ -57,11 +39,22 @@ pub fn run(context: &mut Context, position: &Rc<Position>) -> Result<()> {
     };
     let (pictures, ending) = (telling_pictures(&solver.rules, position, position)?, solver.ending(&position.parts)?);
     let smith = if worth == Some(Worth::Cyclic) { solver.smith_value(position)? } else { None };
-    let (support, position) = (Support::of(solver, position)?, position.clone());
-    context.emit(Verdict { position, pictures, outcome, ending, worth, smith, part_values, best, advancing, support })
+    let (support, position) = (support_of(solver, position)?, position.clone());
+    context.emit(PositionReport {
+        position,
+        pictures,
+        outcome,
+        ending,
+        worth,
+        smith,
+        part_values,
+        best,
+        advancing,
+        support,
+    })
 }
 
-pub(super) fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<Few<Move>> {
+pub(super) fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<Prefix<Move>> {
     let (moves, mut items) = (first_moves(solver, position, MOST_MOVES)?, Vec::new());
     let finished = attempt(solver, position, |solver| {
         for played in moves.items {
@@ -71,5 +64,5 @@ pub(super) fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<
         }
         Ok(())
     })?;
-    Ok(Few { items, is_all: moves.is_all && finished.is_some() })
+    Ok(Prefix { items, is_all: moves.is_all && finished.is_some() })
 }

@@ -1,44 +1,19 @@
 //! `table`: every member of a family with its outcome and SG value, or its value.
 
-use super::appraise::Appraiser;
+use super::answers::Evaluator;
 use super::export::Destination;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::ir::{Command, Family, Type};
+use crate::report::{Entry, Table};
 use crate::session::Context;
 use crate::session::statements::ensure_printable;
 use crate::solve::Basis;
-use crate::value::{Outcome, Value};
+use crate::value::Value;
 
 const MOST_ROWS: usize = 2_000_000;
 /// Room for a row in its largest form, which is JSON.
 const BYTES_PER_ROW: usize = 400;
-
-pub struct Table {
-    pub variables: Vec<String>,
-    /// The variables' values for each entry, one after another.
-    pub keys: Vec<Value>,
-    pub entries: Vec<Entry>,
-    pub of_positions: bool,
-}
-
-pub enum Entry {
-    Position(Outcome, Option<i64>),
-    Value(Value),
-}
-
-impl Entry {
-    pub fn outcome(&self) -> Option<Outcome> {
-        match self {
-            Entry::Position(outcome, _) | Entry::Value(Value::Outcome(outcome)) => Some(*outcome),
-            Entry::Value(_) => None,
-        }
-    }
-
-    pub fn value(&self) -> Option<&Value> {
-        if let Entry::Value(value) = self { Some(value) } else { None }
-    }
-}
 
 pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let (family, destination) = (&command.family, Destination::of(context, command)?);
@@ -65,12 +40,12 @@ pub(super) fn each_entry(
     family: &Family,
     mut visit: impl FnMut(&mut Context, &[Value], Entry) -> Result<()>,
 ) -> Result<()> {
-    let (mut appraiser, mut basis) = (Appraiser::default(), Basis::Search);
+    let (mut evaluator, mut basis) = (Evaluator::default(), Basis::Search);
     context.solver.basis = basis;
     context.each_member(family, |context, variables, member| {
         let entry = match member {
             Value::Position(position) => {
-                let (outcome, sg) = appraiser.outcome_and_sg(context.solver, &position)?;
+                let (outcome, sg) = evaluator.outcome_and_sg(context.solver, &position)?;
                 Entry::Position(outcome, sg)
             }
             value => Entry::Value(value),
@@ -79,7 +54,7 @@ pub(super) fn each_entry(
         visit(context, variables, entry).map(|()| Flow::Continue)
     })?;
     let note = |message: &str| Error::of_kind(ErrorKind::Note, message).at(family.span);
-    if appraiser.gave_up {
+    if evaluator.gave_up {
         context.remark(note("some SG values are out of reach, so only their outcomes are given"));
     }
     if basis == Basis::Formula {

@@ -7,27 +7,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, Rules};
 use crate::ir::{Command, Expr, Family, GameId, Query};
 use crate::render::layout::joined;
+use crate::report::{Claim, Verified};
 use crate::session::Context;
 use crate::solve::{Mode, Solver, Worth};
 use crate::value::{Brief, Outcome, Part, Play, Position, Value};
 
 const SHOWN: usize = 120;
-
-#[derive(Clone, Copy)]
-pub enum Claim {
-    Sg,
-    Wins,
-    SameAs,
-}
-
-#[derive(Default)]
-pub struct Verified {
-    pub family: String,
-    pub members: u64,
-    /// By [`Claim`], at how many positions it was found to hold.
-    pub checks: [u64; 3],
-    pub counterexample: Option<String>,
-}
 
 type Parts = IndexSet<Part, FxBuildHasher>;
 

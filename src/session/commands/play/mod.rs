@@ -5,87 +5,22 @@ mod typed;
 
 use std::rc::Rc;
 
-use super::appraise::{Few, first_moves};
-use super::picture::{Picture, picture};
+use super::answers::first_moves;
+use super::picture::picture;
 use crate::error::{Error, Result};
 use crate::host::output_error;
-use crate::ir::{Command, Ending};
+use crate::ir::Command;
 use crate::render::Report;
+use crate::report::{Board, Finish, GameRecord, Mistake, Player, Prefix, Step, Turn};
 use crate::session::Context;
 use crate::text::input_error;
-use crate::value::{Move, Outcome, Position};
-use opponent::{Advice, advise};
+use crate::value::{Brief, Move, Outcome, Position};
+use opponent::advise;
 use typed::Typed;
-pub use typed::part_label;
 
 /// The moves that have a number. Others can still be typed by name.
 const MOST_NUMBERED: usize = 10_000;
 const MOST_PARTS_DRAWN: usize = 26;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Player {
-    User,
-    Computer,
-}
-
-/// What the game says as it goes.
-pub enum Step {
-    Opening {
-        is_misere: bool,
-    },
-    Help,
-    Board(Board),
-    /// The user's moves: a screenful, or all of them.
-    Moves {
-        moves: Rc<Few<Move>>,
-        in_full: bool,
-    },
-    Played(Player, Move),
-    Hint(Advice),
-    TakenBack(Option<Move>),
-    NoSuchMove(String),
-    /// The text fits each of these moves.
-    Ambiguous(Vec<Move>),
-}
-
-pub struct Board {
-    pub position: Position,
-    /// The first parts that are still in play, by index.
-    pub parts: Few<(usize, Option<Picture>)>,
-}
-
-/// The result of `play`.
-pub struct GameRecord {
-    pub start: Rc<Position>,
-    pub turns: Vec<Turn>,
-    /// `None` if the user left early.
-    pub finish: Option<Finish>,
-}
-
-pub struct Turn {
-    pub player: Player,
-    pub played: Move,
-    pub mistake: Option<Mistake>,
-}
-
-/// A move that gave something away. The outcomes are the user's: N is a win.
-pub struct Mistake {
-    pub before: Outcome,
-    pub after: Outcome,
-    pub better: Option<Move>,
-}
-
-pub struct Finish {
-    pub to_move: Player,
-    pub outcome: Outcome,
-    pub ending: Option<Ending>,
-}
-
-impl Player {
-    pub fn other(self) -> Player {
-        if self == Player::User { Player::Computer } else { Player::User }
-    }
-}
 
 enum Choice {
     Move(Move),
@@ -112,7 +47,10 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         }
         let choice = match player {
             Player::User => ask_for_move(context, &position)?,
-            Player::Computer => Choice::Move(advise(context.solver, &position)?.required(&position)?),
+            Player::Computer => Choice::Move(advise(context.solver, &position)?.best.ok_or_else(|| {
+                let message = format!("the computer cannot find its best move in {}", Brief(&position, 80));
+                Error::limit(message).with_hint("play a smaller position")
+            })?),
         };
         match choice {
             Choice::Move(played) => {
@@ -152,7 +90,7 @@ fn ask(context: &mut Context, prompt: &str) -> Result<Option<String>> {
 }
 
 fn show_board(context: &mut Context, position: &Position, start: &Position) -> Result<()> {
-    let (rules, mut parts) = (&context.solver.rules, Few { items: Vec::new(), is_all: true });
+    let (rules, mut parts) = (&context.solver.rules, Prefix { items: Vec::new(), is_all: true });
     for (index, part) in position.parts.iter().enumerate() {
         if position.parts.len() > 1 && rules.is_dead(part)? {
             continue;

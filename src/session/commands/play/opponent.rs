@@ -1,28 +1,12 @@
 //! The best move: the quickest win, the slowest loss, or the draw that is easiest to get wrong.
 
-use super::super::appraise::{attempt, first_moves, first_winning};
+use super::super::answers::{attempt, first_moves, first_winning};
 use super::super::position::drawing_moves;
 use super::MOST_NUMBERED;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::report::Advice;
 use crate::solve::{Basis, Solver};
-use crate::value::{Brief, Move, Outcome, Position};
-
-pub struct Advice {
-    pub outcome: Outcome,
-    /// `None` if the position is too large to find one.
-    pub best: Option<Move>,
-    /// The moves left with best play, where the whole graph is small enough to tell.
-    pub remoteness: Option<u64>,
-}
-
-impl Advice {
-    pub(super) fn required(self, position: &Position) -> Result<Move> {
-        self.best.ok_or_else(|| {
-            Error::limit(format!("the computer cannot find its best move in {}", Brief(position, 80)))
-                .with_hint("play a smaller position")
-        })
-    }
-}
+use crate::value::{Outcome, Position};
 
 /// The game must not be over.
 pub fn advise(solver: &mut Solver, position: &Position) -> Result<Advice> {

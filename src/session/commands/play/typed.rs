@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::super::appraise::Few;
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::ir::{Clause, Pattern, Rule};
+use crate::report::{Prefix, part_label};
 use crate::solve::Solver;
 use crate::value::{Move, Part, Position, Value};
 
@@ -18,12 +18,6 @@ pub enum Typed {
     Quit,
     Help,
     Nothing,
-}
-
-/// Parts go by letters, so that they cannot be taken for the moves' numbers: A to Z, then AA.
-pub fn part_label(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{}{letter}", part_label(index / 26 - 1)) }
 }
 
 /// The names and numbers in a text. Full-width forms count as their ASCII twins.
@@ -55,7 +49,7 @@ fn fits(typed: &[String], played: &Move) -> bool {
     typed.strip_prefix(&own[..]).is_some_and(part_after) || typed.strip_suffix(&own[..]).is_some_and(is_part)
 }
 
-pub fn read(solver: &mut Solver, position: &Position, moves: &Few<Move>, line: &str) -> Result<Typed> {
+pub fn read(solver: &mut Solver, position: &Position, moves: &Prefix<Move>, line: &str) -> Result<Typed> {
     let typed = words(line);
     let mut found: Vec<Move> = moves.items.iter().filter(|played| fits(&typed, played)).cloned().collect();
     if !moves.is_all {

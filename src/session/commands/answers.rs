@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::error::{Error, Result};
 use crate::heaps::Grounds;
 use crate::ir::Command;
+use crate::report::{Prefix, Support};
 use crate::session::Context;
 use crate::solve::{Basis, Solver, Worth};
 use crate::value::{Move, Outcome, Position};
@@ -71,7 +72,7 @@ fn follow_up<T>(
 }
 
 /// The outcome, and the worth unless the play is misère or the worth is out of reach. Resets the solver's basis.
-pub fn appraise(solver: &mut Solver, position: &Position) -> Result<(Outcome, Option<Worth>)> {
+pub fn evaluate(solver: &mut Solver, position: &Position) -> Result<(Outcome, Option<Worth>)> {
     solver.basis = Basis::Search;
     let before = solver.rules.world.budget.steps();
     let outcome = solver.outcome(position)?;
@@ -90,63 +91,48 @@ pub fn appraise(solver: &mut Solver, position: &Position) -> Result<(Outcome, Op
     Ok((outcome, follow_up(solver, position, outcome_steps, |solver| solver.position_worth(position))?))
 }
 
-/// What an answer rests on.
-pub struct Support {
-    pub basis: Basis,
-    /// The different theorems and periods behind the first parts, each with its game's name.
-    pub grounds: Vec<(String, Grounds)>,
-}
-
-impl Support {
-    /// Of the answers about `position` since the solver's basis was reset.
-    pub fn of(solver: &mut Solver, position: &Position) -> Result<Support> {
-        let (basis, mut grounds) = (solver.basis, Vec::new());
-        for part in position.parts.iter().take(if matches!(basis, Basis::Period | Basis::Theorem) { 100 } else { 0 }) {
-            let is_same = |a: &Grounds, b: &Grounds| match (a, b) {
-                (Grounds::Period { period: a, .. }, Grounds::Period { period: b, .. }) => a == b,
-                _ => a == b,
-            };
-            let found = solver.grounds(part, position.is_misere())?;
-            let new = found.filter(|found| !grounds.iter().any(|(_, known)| is_same(known, found)));
-            grounds.extend(new.map(|new| (part.instance.signature.name.clone(), new)));
-        }
-        Ok(Support { basis, grounds })
+/// What the answers about `position` rest on, since the solver's basis was reset.
+pub fn support_of(solver: &mut Solver, position: &Position) -> Result<Support> {
+    let (basis, mut grounds) = (solver.basis, Vec::new());
+    for part in position.parts.iter().take(if matches!(basis, Basis::Period | Basis::Theorem) { 100 } else { 0 }) {
+        let is_same = |a: &Grounds, b: &Grounds| match (a, b) {
+            (Grounds::Period { period: a, .. }, Grounds::Period { period: b, .. }) => a == b,
+            _ => a == b,
+        };
+        let found = solver.grounds(part, position.is_misere())?;
+        let new = found.filter(|found| !grounds.iter().any(|(_, known)| is_same(known, found)));
+        grounds.extend(new.map(|new| (part.instance.signature.name.clone(), new)));
     }
+    Ok(Support { basis, grounds })
 }
 
-/// Appraises many positions, and stops asking for SG values once one has proved out of reach.
+/// Evaluates many positions, and stops asking for SG values once one has proved out of reach.
 #[derive(Default)]
-pub struct Appraiser {
+pub struct Evaluator {
     pub gave_up: bool,
 }
 
-impl Appraiser {
+impl Evaluator {
     pub fn outcome_and_sg(&mut self, solver: &mut Solver, position: &Position) -> Result<(Outcome, Option<i64>)> {
         if self.gave_up {
             return Ok((solver.outcome(position)?, None));
         }
-        let (outcome, worth) = appraise(solver, position)?;
+        let (outcome, worth) = evaluate(solver, position)?;
         self.gave_up = worth.is_none() && !position.is_misere();
         Ok((outcome, worth.and_then(|worth| worth.nimber())))
     }
 }
 
-/// The first items of a list that may be too long to make.
-pub struct Few<T> {
-    pub items: Vec<T>,
-    pub is_all: bool,
-}
-
 /// The first `most` moves.
-pub fn first_moves(solver: &mut Solver, position: &Position, most: usize) -> Result<Few<Move>> {
+pub fn first_moves(solver: &mut Solver, position: &Position, most: usize) -> Result<Prefix<Move>> {
     let mut items = Vec::new();
     let is_all = attempt(solver, position, |solver| solver.sound_moves(position, most, &mut items))?;
-    Ok(Few { items, is_all: is_all == Some(true) })
+    Ok(Prefix { items, is_all: is_all == Some(true) })
 }
 
 /// Winning moves, the best first.
 pub struct Wins {
-    pub moves: Few<Move>,
+    pub moves: Prefix<Move>,
     /// Where play can go on for ever: how many at the front bring the end nearer.
     pub advancing: Option<usize>,
 }
@@ -167,5 +153,5 @@ pub fn first_winning(solver: &mut Solver, position: &Position, most: usize) -> R
     }
     let is_all = is_all && items.len() <= most;
     items.truncate(most);
-    Ok(Wins { moves: Few { items, is_all }, advancing })
+    Ok(Wins { moves: Prefix { items, is_all }, advancing })
 }

@@ -1,0 +1,132 @@
+//! What `table`, `plot`, `period`, `guess` and `verify` report about a family.
+
+use crate::heaps::{Period, Proof, RareValues};
+use crate::value::{Outcome, Value};
+
+pub struct Table {
+    pub variables: Vec<String>,
+    /// The variables' values for each entry, one after another.
+    pub keys: Vec<Value>,
+    pub entries: Vec<Entry>,
+    pub of_positions: bool,
+}
+
+pub enum Entry {
+    Position(Outcome, Option<i64>),
+    Value(Value),
+}
+
+impl Entry {
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            Entry::Position(outcome, _) | Entry::Value(Value::Outcome(outcome)) => Some(*outcome),
+            Entry::Value(_) => None,
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        if let Entry::Value(value) = self { Some(value) } else { None }
+    }
+}
+
+/// What the numbers of a plot or a period stand for. A bool is 0 or 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    Sg,
+    MisereSg,
+    Int,
+    Bool,
+    Outcome,
+}
+
+pub struct Plot {
+    /// The family as written.
+    pub title: String,
+    /// One or two.
+    pub variables: Vec<String>,
+    pub measure: Measure,
+    pub points: Vec<Point>,
+}
+
+pub struct Point {
+    pub at: [i64; 2],
+    pub value: Option<i64>,
+    pub outcome: Option<Outcome>,
+}
+
+pub struct Periodicity {
+    /// The family as written, or its game with the `param`s' values.
+    pub subject: String,
+    pub variable: String,
+    pub measure: Measure,
+    /// The first and the last value of the variable that were used.
+    pub checked: (i64, i64),
+    pub finding: Finding,
+}
+
+pub enum Finding {
+    /// With the values from the period's start on.
+    Proved(Proof, Vec<Value>),
+    Observed(Period, Vec<Value>, WhyUnproved),
+    None(Summary),
+}
+
+/// Why a period is only observed.
+#[derive(Clone, Copy)]
+pub enum WhyUnproved {
+    RangeTooShort,
+    NoTheorem,
+    Plain,
+}
+
+/// What is known of values that show no period. Each place is a value of the variable.
+pub struct Summary {
+    /// The value, and where it first occurs.
+    pub largest: (i64, i64),
+    /// How many values are 0, false or P, and the last place of one.
+    pub zeros: Option<(u64, i64)>,
+    pub rare: Option<RareValues>,
+}
+
+pub struct Guesses {
+    pub family: String,
+    pub variables: Vec<String>,
+    pub members: usize,
+    pub has_draws: bool,
+    pub found: Vec<Guess>,
+    /// These fit the range, but not what lies beyond.
+    pub refuted: Vec<Guess>,
+}
+
+pub struct Guess {
+    pub of: Quantity,
+    pub formula: String,
+    /// How many members beyond the range it also fits.
+    pub beyond: usize,
+    /// Where, beyond the range, it fails.
+    pub counterexample: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quantity {
+    Sg,
+    Wins,
+    /// Of a family of ints or bools.
+    Value,
+}
+
+#[derive(Default)]
+pub struct Verified {
+    pub family: String,
+    pub members: u64,
+    /// By [`Claim`], at how many positions it was found to hold.
+    pub checks: [u64; 3],
+    pub counterexample: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Claim {
+    Sg,
+    Wins,
+    SameAs,
+}

@@ -1,0 +1,56 @@
+//! What `diagram` and `label` report about the state graph.
+
+use super::Picture;
+use crate::ir::Ending;
+use crate::value::{Move, Outcome, Position};
+
+pub struct Diagram {
+    /// The position as the program writes it.
+    pub written: String,
+    /// The first is the position that was asked about.
+    pub nodes: Vec<Node>,
+    /// In the order of `from`.
+    pub edges: Vec<Edge>,
+}
+
+pub struct Node {
+    pub position: Position,
+    pub pictures: Vec<Picture>,
+    pub outcome: Outcome,
+    pub sg: Option<i64>,
+    /// It has moves, which lie past the depth limit.
+    pub is_cut: bool,
+}
+
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    /// At least one, each as it prints.
+    pub moves: Vec<String>,
+    /// It reaches a P-position, and a player who always takes such arrows wins.
+    pub wins: bool,
+}
+
+pub struct Labelling {
+    /// The first is the position that was asked about.
+    pub positions: Vec<Position>,
+    pub outcome: Outcome,
+    /// The P-positions of each round, then its N-positions.
+    pub rounds: Vec<[Group; 2]>,
+    pub draws: Group,
+}
+
+#[derive(Default)]
+pub struct Group {
+    pub nodes: Vec<usize>,
+    /// For the first nodes, which are the ones to show. In a long labelling the middle rounds have none.
+    pub reasons: Vec<Reason>,
+}
+
+pub enum Reason {
+    Stuck,
+    Ended(Ending),
+    /// This move reaches that node: a P for an N-position, and a draw for a draw.
+    Reaches(Move, usize),
+    AllReachN(Vec<usize>),
+}

@@ -1,0 +1,37 @@
+//! Results as data. A statement in `session` makes one, and `render` gives it its forms.
+
+mod family;
+mod graph;
+mod play;
+mod position;
+
+use smallvec::SmallVec;
+
+use crate::value::Value;
+pub use {family::*, graph::*, play::*, position::*};
+
+/// The arguments of `print`.
+pub struct Printed(pub SmallVec<[Value; 2]>);
+
+/// The value of a bare expression.
+pub struct Shown(pub Value);
+
+/// A result that went to a file.
+pub struct Saved<T> {
+    pub data: T,
+    pub path: String,
+}
+
+/// The first items of a list that may be too long to make.
+pub struct Prefix<T> {
+    pub items: Vec<T>,
+    pub is_all: bool,
+}
+
+pub enum Picture {
+    Shown(String),
+    /// Which cells are on the board, row by row.
+    Board(Vec<Vec<bool>>),
+    /// Rows of counters, each with a name that may be empty.
+    Heaps(Vec<(String, usize)>),
+}
