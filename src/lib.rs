@@ -28,6 +28,8 @@ mod analysis;
 
 mod budget;
 
+mod builtins;
+
 mod check;
 
 #[cfg(feature = "cli")]

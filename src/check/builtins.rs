@@ -1,233 +1,153 @@
-//! The signatures of the built-in functions, queries and reads.
+//! Holds a call of a built-in function to its signature.
 
 use super::call::wrong_count;
-use super::hints::counted;
+use super::hints::{counted, hinted};
 use super::scope::{Checker, canonical};
-use super::types::{described, join, with_item};
+use super::types::{self, described, join, with_item};
+use crate::builtins::signature::{Callee, Signature, split_list};
 use crate::error::Error;
-use crate::ir::{Builtin, Expr, ExprKind, Input, Query, Type};
+use crate::ir::{Builtin, Expr, ExprKind, Type};
 use crate::source::Span;
 
-/// The parameters as the manual names them. After `...` any number may follow.
-fn parameters(builtin: Builtin) -> &'static [&'static str] {
-    use Builtin::*;
-    match builtin {
-        Abs | Isqrt | Popcount | BitLength | IsPrime | Divisors | Primes | Fibonacci | Partitions => &["n"],
-        Chr | Bin | Oct | Hex => &["n"],
-        Gcd | Lcm | NimMul => &["a", "b", "..."],
-        Min | Max => &["a", "..."],
-        Len | Sum | All | Any | Xor | Mex | Sort | Reverse | List | Set | Enumerate | Count | Subsets => &["xs"],
-        Zip => &["xs", "ys", "..."],
-        Replace => &["xs", "i", "v"],
-        Remove => &["xs", "i"],
-        Index => &["xs", "v"],
-        Combinations => &["xs", "k"],
-        Product => &["lists"],
-        Grid => &["rows", "columns"],
-        Cells => &["lines"],
-        OctalDigits => &["code"],
-        Regions | Shape => &["b"],
-        Adjacency | Undirected => &["n", "pairs"],
-        Components => &["vertices", "lists"],
-        Str | Int => &["x"],
-        Ord => &["s"],
-        Join => &["xs", "sep"],
-        Split => &["s", "sep"],
-        StartsWith => &["s", "prefix"],
-        EndsWith => &["s", "suffix"],
-        Parts | Misere | Normal => &["p"],
+/// A type as a signature writes it, with `item` for `T`.
+fn instantiate(text: &str, item: &Type) -> Type {
+    let inside = text.get(1..text.len() - 1).unwrap_or_default();
+    match text.as_bytes() {
+        b"T" => item.clone(),
+        [b'[', ..] => Type::list(instantiate(inside, item)),
+        [b'{', ..] => Type::set(instantiate(inside, item)),
+        [b'(', ..] => Type::Tuple(split_list(inside).map(|member| instantiate(member, item)).collect()),
+        _ => types::named(text).expect("the table has only known types"),
     }
 }
 
 impl Checker<'_> {
-    pub fn builtin(&mut self, builtin: Builtin, mut arguments: Vec<Expr>, span: Span) -> Expr {
-        let names = parameters(builtin);
-        let required = names.iter().take_while(|name| **name != "...").count();
-        let more = required < names.len();
-        if arguments.len() < required || arguments.len() > required && !more {
-            let name = builtin.name();
-            let wanted = format!("{}{}", if more { "at least " } else { "" }, counted(required, "argument"));
-            let error = wrong_count(name, &wanted, arguments.len(), &format!("{name}({})", names.join(", ")));
-            let error = match (builtin, names) {
-                (Builtin::Count, _) => error.with_hint("it counts what is true: `count(x == v for x in xs)`"),
-                (Builtin::Set | Builtin::List, _) if arguments.is_empty() => {
-                    error.with_hint("the empty set is `{}`, and the empty list `[]`")
-                }
-                (_, ["xs" | "lists"]) if arguments.len() > 1 => {
-                    let values = self.text(arguments[0].span.to(arguments[arguments.len() - 1].span));
-                    error.with_hint(format!("put the values in a list: `{name}([{values}])`"))
-                }
-                (_, ["p"]) if arguments.len() > 1 => error.with_hint("several parts are a sum: `p + q`"),
-                _ => error,
-            };
+    pub fn builtin(&mut self, callee: Callee, signature: &Signature, mut arguments: Vec<Expr>, span: Span) -> Expr {
+        if let Some(error) = self.miscount(callee, signature, &arguments) {
             return self.fail(error, span);
         }
-        let ty = self.result_of(builtin, &arguments);
-        if matches!(builtin, Builtin::Set | Builtin::Index) {
-            arguments = arguments.into_iter().map(canonical).collect();
-        }
-        Expr { kind: ExprKind::Builtin(builtin, arguments), ty, span }
+        let ty = self.irregular_type(callee, signature, &arguments);
+        let ty = ty.unwrap_or_else(|| self.regular_type(signature, &arguments));
+        let kind = match callee {
+            Callee::Query(query) => ExprKind::Query(query, arguments.remove(0).into()),
+            Callee::Input(input) => ExprKind::Input(input),
+            Callee::Builtin(comparing @ (Builtin::Set | Builtin::Index)) => {
+                ExprKind::Builtin(comparing, arguments.into_iter().map(canonical).collect())
+            }
+            Callee::Builtin(builtin) => ExprKind::Builtin(builtin, arguments),
+        };
+        Expr { kind, ty, span }
     }
 
-    fn result_of(&mut self, builtin: Builtin, arguments: &[Expr]) -> Type {
-        use Builtin::*;
-        let (name, first) = (builtin.name(), &arguments[0]);
-        let ordinal = if arguments.len() == 1 { "the" } else { "this" };
-        let what = &format_args!("{ordinal} argument of `{name}`");
-        let items = &format_args!("the items given to `{name}`");
-        let lists = |item| Type::list(Type::list(item));
-        let mut all = |wanted: Type, result: Type| {
-            for argument in arguments {
-                self.expect(argument, &wanted, what);
+    fn miscount(&self, callee: Callee, signature: &Signature, arguments: &[Expr]) -> Option<Error> {
+        let (name, given) = (signature.name(), arguments.len());
+        let names: Vec<_> = signature.types().0.into_iter().map(|parameter| parameter.0).collect();
+        let more = names.ends_with(&["..."]);
+        let required = names.len() - usize::from(more);
+        if given == required || given > required && more {
+            return None;
+        }
+        let wanted = format!("{}{}", if more { "at least " } else { "" }, counted(required, "argument"));
+        let error = wrong_count(name, &wanted, given, &format!("{name}({})", names.join(", ")));
+        Some(match (callee, name, &names[..]) {
+            (Callee::Query(_), ..) => wrong_count(name, "one position", given, &format!("{name}(Nim(3) + Nim(4))")),
+            (Callee::Input(_), ..) => wrong_count(name, "no arguments", given, &format!("let x = {name}()")),
+            (_, "count", _) => error.with_hint("it counts what is true: `count(x == v for x in xs)`"),
+            (_, "set" | "list", _) if given == 0 => error.with_hint("the empty set is `{}`, and the empty list `[]`"),
+            (.., ["xs" | "lists"]) if given > 1 => {
+                let values = self.text(arguments[0].span.to(arguments[given - 1].span));
+                error.with_hint(format!("put the values in a list: `{name}([{values}])`"))
             }
-            result
-        };
-        match builtin {
-            Abs | Gcd | Lcm | Isqrt | Popcount | BitLength | NimMul => all(Type::Int, Type::Int),
-            IsPrime => all(Type::Int, Type::Bool),
-            Divisors | Primes | Fibonacci => all(Type::Int, Type::list(Type::Int)),
-            Partitions => all(Type::Int, lists(Type::Int)),
-            Grid => all(Type::Int, Type::board()),
-            Chr | Bin | Oct | Hex => all(Type::Int, Type::Str),
-            Ord => all(Type::Str, Type::Int),
-            OctalDigits => all(Type::Str, Type::list(Type::Int)),
-            Split => all(Type::Str, Type::list(Type::Str)),
-            StartsWith | EndsWith => all(Type::Str, Type::Bool),
-            Parts => all(Type::Position, Type::list(Type::Position)),
-            Misere | Normal => all(Type::Position, Type::Position),
-            Str => Type::Str,
-            Int => {
-                if !matches!(first.ty, Type::Bool | Type::Int) {
-                    self.expect(first, &Type::Str, what);
-                }
-                Type::Int
-            }
+            (.., ["p"]) if given > 1 => error.with_hint("several parts are a sum: `p + q`"),
+            _ => error,
+        })
+    }
 
-            Min | Max if arguments.len() > 1 => {
+    fn regular_type(&mut self, signature: &Signature, arguments: &[Expr]) -> Type {
+        let (name, (mut parameters, result)) = (signature.name(), signature.types());
+        parameters.pop_if(|last| last.0 == "...");
+        let (mut item, mut is_sound) = (Type::Unknown, true);
+        for (index, argument) in arguments.iter().enumerate() {
+            let (parameter, ty) = parameters[index.min(parameters.len() - 1)];
+            let what = match (name, parameter) {
+                ("replace" | "remove", "i") => format!("the index given to `{name}`"),
+                ("replace", "v") => "the new item".into(),
+                ("index", "v") => "what `index` looks for".into(),
+                ("join", "sep") => "the separator".into(),
+                ("components", "lists") => "the successor lists".into(),
+                _ => argument_of(name, arguments),
+            };
+            match ty.strip_prefix("each ") {
+                Some("T") => item = self.item_of(argument, &what),
+                Some(each) => is_sound &= self.expect_items(name, argument, &instantiate(each, &item)),
+                None if ty == "T" && index == 0 => item = argument.ty.clone(),
+                None if ty == "T" => item = self.expect(argument, &item, &what),
+                None => {
+                    let choices: Vec<_> = ty.split(" or ").map(|choice| instantiate(choice, &item)).collect();
+                    let wanted = choices.iter().find(|choice| **choice == argument.ty).or(choices.last());
+                    self.expect(argument, wanted.expect("a parameter has a type"), &what);
+                }
+            }
+        }
+        if name == "index" {
+            self.propagate(&arguments[0], &with_item(&arguments[0].ty, item.clone()));
+        }
+        match result.strip_suffix(" or str") {
+            _ if !is_sound => Type::Unknown,
+            Some(_) if matches!(arguments[0].ty, Type::Str | Type::Unknown) => arguments[0].ty.clone(),
+            list => instantiate(list.unwrap_or(result), &item),
+        }
+    }
+
+    /// The type of a call where a signature cannot say it.
+    fn irregular_type(&mut self, callee: Callee, signature: &Signature, arguments: &[Expr]) -> Option<Type> {
+        use Builtin::*;
+        let (Callee::Builtin(builtin), [first, rest @ ..]) = (callee, arguments) else { return None };
+        let (name, what) = (signature.name(), argument_of(signature.name(), arguments));
+        Some(match (builtin, first.ty.item()) {
+            (Min | Max, _) if !rest.is_empty() => {
                 self.common_type(arguments.iter(), &format_args!("the arguments of `{name}`"))
             }
-            Min | Max if first.ty == Type::Int => {
+            (Min | Max, _) if first.ty == Type::Int => {
                 self.fail(Error::new(format!("`{name}` takes several values, or one collection")), first.span).ty
             }
-            Min | Max => self.item_of(first, what),
-            Len => {
-                self.item_of(first, what);
-                Type::Int
+            (Min | Max, _) | (Sum, None | Some(Type::Position | Type::Unknown)) => self.item_of(first, &what),
+            (Zip, _) => Type::list(Type::Tuple(arguments.iter().map(|one| self.item_of(one, &what)).collect())),
+            (Product, Some(ty)) if ty != Type::Unknown => {
+                let factor = Expr { kind: ExprKind::Int(0), ty, span: first.span };
+                Type::list(Type::list(self.item_of(&factor, &format_args!("the items given to `{name}`"))))
             }
-            Sum => match self.item_of(first, what) {
-                item @ (Type::Position | Type::Unknown) => item,
-                _ => self.of_items(builtin, first, Type::Int, Type::Int),
-            },
-            All | Any => self.of_items(builtin, first, Type::Bool, Type::Bool),
-            Count => self.of_items(builtin, first, Type::Bool, Type::Int),
-            Xor | Mex => self.of_items(builtin, first, Type::Int, Type::Int),
-            List => Type::list(self.item_of(first, what)),
-            Set => Type::set(self.item_of(first, what)),
-            Enumerate => Type::list(Type::Tuple([Type::Int, self.item_of(first, what)].into())),
-            Zip => Type::list(Type::Tuple(arguments.iter().map(|argument| self.item_of(argument, what)).collect())),
-            Sort | Reverse | Replace | Remove => {
-                let mut item = self.item_of(first, what);
-                if let Some(place) = arguments.get(1) {
-                    self.expect(place, &Type::Int, &format_args!("the index given to `{name}`"));
-                }
-                if let Some(new) = arguments.get(2) {
-                    item = self.expect(new, &item, &"the new item");
-                }
-                if matches!(first.ty, Type::Str | Type::Unknown) { first.ty.clone() } else { Type::list(item) }
-            }
-            Index => {
-                let item = self.item_of(first, what);
-                let item = self.expect(&arguments[1], &item, &"what `index` looks for");
-                self.propagate(first, &with_item(&first.ty, item));
-                Type::Int
-            }
-            Combinations | Subsets => {
-                if let Some(size) = arguments.get(1) {
-                    self.expect(size, &Type::Int, what);
-                }
-                lists(self.item_of(first, what))
-            }
-            Product => match self.item_of(first, what) {
-                // So that `product([])` holds lists of ints, and not ints.
-                Type::Unknown => self.of_items(builtin, first, Type::list(Type::Unknown), lists(Type::Unknown)),
-                factor => lists(self.item_of(&Expr { kind: ExprKind::Int(0), ty: factor, span: first.span }, items)),
-            },
-            Join => {
-                self.item_of(first, what);
-                self.expect(&arguments[1], &Type::Str, &"the separator");
-                Type::Str
-            }
-
-            Cells if first.ty == Type::Str => {
+            (Cells, _) if first.ty == Type::Str => {
                 let hint = format!("write one string for each row: `cells([{}])`", self.text(first.span));
                 self.fail(Error::new("`cells` takes a list of strings").with_hint(hint), first.span).ty
             }
-            Cells => self.of_items(builtin, first, Type::Str, Type::board()),
-            Regions => self.of_items(builtin, first, Type::cell(), Type::list(Type::board())),
-            Shape => self.of_items(builtin, first, Type::cell(), Type::board()),
-            Adjacency | Undirected => {
-                self.expect(first, &Type::Int, what);
-                self.of_items(builtin, &arguments[1], Type::cell(), lists(Type::Int))
-            }
-            Components => {
-                if arguments[1].ty != Type::list(Type::set(Type::Int)) {
-                    self.expect(&arguments[1], &lists(Type::Int), &"the successor lists");
-                }
-                self.of_items(builtin, first, Type::Int, Type::list(Type::set(Type::Int)))
-            }
-        }
+            _ => return None,
+        })
     }
 
-    /// Requires a collection of `wanted`, and gives `result`.
-    fn of_items(&mut self, builtin: Builtin, collection: &Expr, wanted: Type, result: Type) -> Type {
-        let name = builtin.name();
+    /// Requires a collection of `wanted`, and says whether its items are that.
+    fn expect_items(&mut self, name: &str, collection: &Expr, wanted: &Type) -> bool {
         let item = self.item_of(collection, &format_args!("the argument of `{name}`"));
-        if let Some(item) = join(&item, &wanted) {
+        if let Some(item) = join(&item, wanted) {
             self.propagate(collection, &with_item(&collection.ty, item));
-            return result;
+            return true;
         }
-        let wanted_text = if builtin == Builtin::Sum { "an int or a position".to_owned() } else { described(&wanted) };
-        let message = format!("each item given to `{name}` must be {wanted_text}, but these are `{item}`");
-        let mut error = Error::new(message);
-        error.0.hint = match (builtin, &wanted, &item) {
-            (Builtin::Sum, _, Type::Bool) => Some("`count` counts what is true".to_owned()),
-            (Builtin::Sum, _, Type::Str) => Some("`join(xs, \"\")` puts strings together".to_owned()),
-            (Builtin::Count, ..) => Some("`len` gives the number of items".to_owned()),
+        let hint = match (name, wanted, &item) {
+            ("sum", _, Type::Bool) => Some("`count` counts what is true".to_owned()),
+            ("sum", _, Type::Str) => Some("`join(xs, \"\")` puts strings together".to_owned()),
+            ("count", ..) => Some("`len` gives the number of items".to_owned()),
             (_, Type::Bool, Type::Int) => Some(format!("compare them: `{name}(x != 0 for x in ...)`")),
             (_, Type::Int, Type::Position) => Some(format!("take their values: `{name}(sg(p) for p in ...)`")),
             (_, Type::Tuple(_), Type::List(_)) => Some("a pair has round brackets: `(0, 1)`".to_owned()),
             _ => None,
         };
-        self.fail(error, collection.span).ty
+        let wanted = if name == "sum" { "an int or a position".to_owned() } else { described(wanted) };
+        let message = format!("each item given to `{name}` must be {wanted}, but these are `{item}`");
+        self.fail(hinted(message, hint), collection.span);
+        false
     }
+}
 
-    pub fn query(&mut self, query: Query, arguments: Vec<Expr>, span: Span) -> Expr {
-        let name = query.name();
-        let given = arguments.len();
-        let Ok([position]) = <[Expr; 1]>::try_from(arguments) else {
-            return self.fail(wrong_count(name, "one position", given, &format!("{name}(Nim(3) + Nim(4))")), span);
-        };
-        self.expect(&position, &Type::Position, &format_args!("the argument of `{name}`"));
-        let ty = match query {
-            Query::Outcome => Type::Outcome,
-            Query::Wins => Type::Bool,
-            Query::Moves | Query::Winning => Type::list(Type::Move),
-            Query::Sg | Query::Remoteness | Query::States | Query::MisereSg => Type::Int,
-            Query::Genus => Type::Str,
-        };
-        Expr { kind: ExprKind::Query(query, position.into()), ty, span }
-    }
-
-    pub fn input(&mut self, input: Input, arguments: &[Expr], span: Span) -> Expr {
-        let name = input.name();
-        if !arguments.is_empty() {
-            return self.fail(wrong_count(name, "no arguments", arguments.len(), &format!("let x = {name}()")), span);
-        }
-        let ty = match input {
-            Input::Read => Type::Int,
-            Input::ReadWord => Type::Str,
-            Input::More => Type::Bool,
-        };
-        Expr { kind: ExprKind::Input(input), ty, span }
-    }
+fn argument_of(name: &str, arguments: &[Expr]) -> String {
+    format!("{} argument of `{name}`", if arguments.len() == 1 { "the" } else { "this" })
 }

@@ -6,8 +6,9 @@ use super::infer::Hole;
 use super::operators::sum;
 use super::scope::Checker;
 use super::types::described;
+use crate::builtins::signature;
 use crate::error::Error;
-use crate::ir::{Build, Builtin, Expr, ExprKind, FunctionId, GameId, Input, Query, Type};
+use crate::ir::{Build, Expr, ExprKind, FunctionId, GameId, Type};
 use crate::source::{SourceId, Span};
 use crate::syntax::ast::{self, Argument, Name};
 
@@ -19,12 +20,9 @@ impl<'a> Checker<'a> {
             return self.build(id, arguments, span);
         }
         let values = arguments.iter().map(|argument| self.expr(&argument.value)).collect();
-        let private = Some(Builtin::OctalDigits).filter(|it| span.source == SourceId::PRELUDE && it.name() == text);
-        let call = match (definition, Builtin::named(text).or(private), Query::named(text), Input::named(text)) {
-            (Some(Item::Function(id)), ..) => self.call_function(id, values, span),
-            (_, Some(builtin), _, _) => self.builtin(builtin, values, span),
-            (_, _, Some(query), _) => self.query(query, values, span),
-            (_, _, _, Some(input)) => self.input(input, &values, span),
+        let call = match (definition, signature::find(text, span.source == SourceId::PRELUDE)) {
+            (Some(Item::Function(id)), _) => self.call_function(id, values, span),
+            (_, Some((callee, signature))) => self.builtin(callee, signature, values, span),
             _ => return self.fail(self.unknown_callee(text, &values), name.span),
         };
         if let Some(given) = arguments.iter().find_map(|argument| argument.name.as_ref()) {

@@ -1,43 +1,12 @@
 //! Showing statements and their families.
 
-use super::hints::did_you_mean;
+use super::hints::{did_you_mean, hinted, series, verbs_that};
 use super::scope::Checker;
 use super::types::described;
 use crate::error::Error;
-use crate::ir::{Clause, Command, Expr, ExprKind, Family, Pattern, Type, Variable, Verb};
+use crate::ir::{Clause, Command, Expr, ExprKind, Family, Pattern, Type, Variable};
 use crate::syntax::ast;
-
-/// What a showing statement takes.
-struct Usage {
-    keyword: &'static str,
-    is_family: bool,
-    /// The types that its subject may have; any, if none is listed.
-    subjects: &'static [Type],
-    /// The names that may follow `with`.
-    settings: &'static [(&'static str, Type)],
-    writes_file: bool,
-}
-
-fn usage(verb: Verb) -> Usage {
-    const POSITION: &[Type] = &[Type::Position];
-    const MEASURABLE: &[Type] = &[Type::Position, Type::Int, Type::Bool, Type::Outcome];
-    const LIMIT: &[(&str, Type)] = &[("limit", Type::Int)];
-    let family = |keyword, subjects| Usage { keyword, is_family: true, subjects, settings: &[], writes_file: false };
-    let single = |keyword, settings| Usage { is_family: false, settings, ..family(keyword, POSITION) };
-    match verb {
-        Verb::Table => Usage { writes_file: true, ..family("table", &[]) },
-        Verb::Period => family("period", MEASURABLE),
-        Verb::Guess => Usage { settings: &[("beyond", Type::Bool)], ..family("guess", MEASURABLE) },
-        Verb::Verify => family("verify", POSITION),
-        Verb::Plot => Usage { writes_file: true, ..family("plot", MEASURABLE) },
-        Verb::Explain => single("explain", LIMIT),
-        Verb::Label => single("label", &[("limit", Type::Int), ("nodes", Type::Int)]),
-        Verb::Diagram => {
-            Usage { writes_file: true, ..single("diagram", &[("depth", Type::Int), ("nodes", Type::Int)]) }
-        }
-        Verb::Play => single("play", &[("first", Type::Str)]),
-    }
-}
+use crate::syntax::commands::{Subject, Usage};
 
 /// The ranges of a family's short form, each with the variable that it becomes.
 pub struct Varied {
@@ -47,35 +16,38 @@ pub struct Varied {
 
 impl<'a> Checker<'a> {
     pub fn command(&mut self, syntax: &'a ast::Command) -> Command {
-        let usage = usage(syntax.verb);
-        let keyword = usage.keyword;
-        let family = self.family(syntax, &usage);
-        if !usage.is_family && !syntax.clauses.is_empty() {
+        let usage = syntax.verb.usage();
+        let (keyword, is_family) = (usage.word(), usage.subject != Subject::One);
+        let family = self.family(syntax, usage);
+        if !is_family && !syntax.clauses.is_empty() {
             let error = Error::new(format!("`{keyword}` takes one position, not a family"));
             self.fail(error.with_hint(format!("put it in a loop: `for ... {{ {keyword} ... }}`")), family.span);
         }
         let ty = &family.item.ty;
-        if !usage.subjects.is_empty() && *ty != Type::Unknown && !usage.subjects.contains(ty) {
-            let wanted = if usage.subjects.len() == 1 { "a position" } else { "positions, ints, bools or outcomes" };
-            let mut error = Error::new(format!("`{keyword}` takes {wanted}, but this is {}", described(ty)));
-            error.0.hint = match ty {
+        if !usage.types.is_empty() && *ty != Type::Unknown && !usage.types.contains(ty) {
+            let wanted = match usage.types {
+                [only] => described(only),
+                types => series(types.iter().map(|ty| format!("{ty}s")), "or"),
+            };
+            let hint = match ty {
                 Type::Matrix => Some("a matrix's name alone shows its solution".to_owned()),
-                Type::List(_) if usage.is_family => Some(format!("write a family: `{keyword} f(n) for n in 0..20`")),
+                Type::List(_) if is_family => Some(format!("write a family: `{keyword} f(n) for n in 0..20`")),
                 _ => None,
             };
-            self.fail(error, family.item.span);
+            let message = format!("`{keyword}` takes {wanted}, but this is {}", described(ty));
+            self.fail(hinted(message, hint), family.item.span);
         }
-        let settings = self.settings(syntax, &usage);
+        let settings = self.settings(syntax, usage);
         let file = syntax.file.as_ref().map(|file| self.typed(file, &Type::Str, &"a file's name"));
         if let Some(file) = file.as_ref().filter(|_| !usage.writes_file) {
-            let hint = "only `table`, `plot` and `diagram` do; redirect the output instead";
+            let hint = format!("only {} do; redirect the output instead", verbs_that(|usage| usage.writes_file, "and"));
             self.fail(Error::new(format!("`{keyword}` writes no file")).with_hint(hint), file.span);
         }
         Command { verb: syntax.verb, family, settings, file }
     }
 
     fn family(&mut self, syntax: &'a ast::Command, usage: &Usage) -> Family {
-        let (outer, may_be_open) = (self.locals.len(), syntax.verb == Verb::Period);
+        let (outer, may_be_open) = (self.locals.len(), usage.subject == Subject::OpenFamily);
         let (mut variables, mut clauses) = (Vec::new(), Vec::new());
         for clause in &syntax.clauses {
             let first = self.locals.len();
@@ -86,7 +58,7 @@ impl<'a> Checker<'a> {
         }
         let span = clauses.last().map_or(syntax.subject.span, |last| syntax.subject.span.to(last.expr().span));
 
-        self.family = usage.is_family.then(|| Varied { may_be_open, ranges: Vec::new() });
+        self.family = (usage.subject != Subject::One).then(|| Varied { may_be_open, ranges: Vec::new() });
         let item = self.expr(&syntax.subject);
         for (variable, range) in self.family.take().into_iter().flat_map(|varied| varied.ranges) {
             clauses.push(Clause::For(Pattern::Local(variable.slot), range));
@@ -118,10 +90,7 @@ impl<'a> Checker<'a> {
                     true => "it has none; a game's `param` is set inside its brackets".to_owned(),
                     false => format!("it has: {}", known.join(", ")),
                 });
-                self.fail(
-                    Error::new(format!("`{}` has no setting `{text}`", usage.keyword)).with_hint(hint),
-                    name.span,
-                );
+                self.fail(hinted(format!("`{}` has no setting `{text}`", usage.word()), Some(hint)), name.span);
                 continue;
             };
             if settings.iter().any(|setting| setting.0 == text) {

@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::environment::{Declared, Environment, FunctionHeader, GameHeader, Item, put};
 use super::{Edges, Mode, data, types};
+use crate::builtins::signature;
 use crate::error::Error;
-use crate::ir::{self, Builtin, FunctionId, GameId, GlobalId, Input, Naturals, Query, Type};
+use crate::ir::{self, FunctionId, GameId, GlobalId, Naturals, Type};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::{self, GameClauseKind, GraphBody, Name, PatternKind, StatementKind};
 
@@ -106,7 +107,7 @@ impl<'a> Declarer<'a, '_> {
                 return self.plan.errors.push(error);
             }
             (None, None) => {
-                let shadows = environment.prelude.contains_key(name) || is_built_in(name);
+                let shadows = environment.prelude.contains_key(name) || signature::find(name, false).is_some();
                 shadows && self.mode == Mode::Interactive && !matches!(item, Item::Global { .. })
             }
         };
@@ -234,8 +235,4 @@ impl<'a> Declarer<'a, '_> {
             }
         }
     }
-}
-
-fn is_built_in(name: &str) -> bool {
-    Builtin::named(name).is_some() || Query::named(name).is_some() || Input::named(name).is_some()
 }

@@ -9,6 +9,7 @@ use super::Mode;
 use super::environment::{Environment, Item};
 use super::infer::Write;
 use crate::budget::Budget;
+use crate::builtins::signature::{self, Callee};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Build, Expr, ExprKind, Function, FunctionId, Game, GameId, GlobalId, Program};
 use crate::source::Span;
@@ -120,9 +121,9 @@ impl<'a> CallGraph<'a> {
 }
 
 fn impurity(game: &str, what: &str, span: Span, function: Option<&str>) -> Error {
-    let hint = match crate::ir::Input::named(what) {
-        Some(_) => "read it into a top-level `let`, or pass it as a `param`",
-        None => "rules say only which moves are legal; ask about positions outside the game",
+    let hint = match signature::find(what, false) {
+        Some((Callee::Input(_), _)) => "read it into a top-level `let`, or pass it as a `param`",
+        _ => "rules say only which moves are legal; ask about positions outside the game",
     };
     let error = Error::new(format!("the rules of `{game}` cannot use `{what}`")).at(span).with_hint(hint);
     match function {

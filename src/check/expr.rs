@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::environment::Item;
-use super::hints::counted;
+use super::hints::{counted, hinted, verbs_that};
 use super::infer::{Hole, Write};
 use super::scope::{Checker, Role, canonical};
 use super::types::{self, described, with_item};
@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::ir::{Attribute, Bounds, Clause, Comprehension, Expr, ExprKind, Pattern, Type, Variable};
 use crate::source::Span;
 use crate::syntax::ast::{self, Brackets};
+use crate::syntax::commands::Subject;
 use crate::value::{Outcome, Position, Value};
 
 const MAX_BLOCK_LETS: usize = 1000;
@@ -62,6 +63,8 @@ impl<'a> Checker<'a> {
             ast::ExprKind::Range { .. } => return self.range(syntax, false),
             ast::ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
             ast::ExprKind::Binary(op, left, right) => return self.binary(*op, left, right, span),
+            ast::ExprKind::And(a, b) => (ExprKind::And(self.side("and", a), self.side("and", b)), Type::Bool),
+            ast::ExprKind::Or(a, b) => (ExprKind::Or(self.side("or", a), self.side("or", b)), Type::Bool),
             ast::ExprKind::Compare(first, links) => (self.comparison(first, links), Type::Bool),
             ast::ExprKind::If(condition, yes, no) => {
                 let (condition, yes, no) = (self.condition(condition), self.expr(yes), self.expr(no));
@@ -188,7 +191,8 @@ impl<'a> Checker<'a> {
             return self.fail(Error::new("this range has no start").with_hint(hint), span);
         }
         if end.is_none() && !may_be_open {
-            let hint = "only a slice or a `period` family may leave it out";
+            let verbs = verbs_that(|usage| usage.subject == Subject::OpenFamily, "or");
+            let hint = format!("only a slice or a {verbs} family may leave it out");
             return self.fail(Error::new("this range has no end").with_hint(hint), span);
         }
         let bounds = self.bounds(start.as_deref(), end.as_deref(), *inclusive, span);
@@ -224,8 +228,7 @@ impl<'a> Checker<'a> {
                 return self.fail(Error::new(message).with_hint("a list takes any index"), index.span);
             }
             other => {
-                let mut error = Error::new(format!("{} cannot be indexed", described(other)));
-                error.0.hint = self.index_hint(&subject);
+                let error = hinted(format!("{} cannot be indexed", described(other)), self.index_hint(&subject));
                 return self.fail(error, subject.span);
             }
         }

@@ -6,9 +6,11 @@ use super::environment::Item;
 use super::expr::CONSTANTS;
 use super::scope::Checker;
 use super::types::described;
+use crate::builtins::signature::{self, Callee};
 use crate::error::Error;
-use crate::ir::{Builtin, Expr, ExprKind, Input, Query, Type};
-use crate::syntax::ast::{BinaryOp, GameClauseKind, Pattern, PatternKind};
+use crate::ir::{Expr, ExprKind, IntOp, Type};
+use crate::syntax::ast::{GameClauseKind, Pattern, PatternKind};
+use crate::syntax::commands::Usage;
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -83,15 +85,24 @@ fn binds(pattern: &Pattern, name: &str) -> bool {
 }
 
 fn built_in_names<'k>() -> impl Iterator<Item = &'k str> {
-    let queries = Query::ALL.iter().map(|query| query.name());
-    let inputs = Input::ALL.iter().map(|input| input.name());
-    Builtin::ALL.iter().map(|builtin| builtin.name()).chain(queries).chain(inputs).map(|name| -> &'k str { name })
+    signature::public().map(|signature| -> &'k str { signature.name() })
 }
 
-fn hinted(message: String, hint: Option<String>) -> Error {
+pub fn hinted(message: String, hint: Option<String>) -> Error {
     let mut error = Error::new(message);
     error.0.hint = hint;
     error
+}
+
+/// `a, b or c`, with `conjunction` before the last.
+pub fn series(words: impl Iterator<Item = String>, conjunction: &str) -> String {
+    let mut words: Vec<_> = words.collect();
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}
+
+pub fn verbs_that(test: fn(&&Usage) -> bool, conjunction: &str) -> String {
+    series(Usage::all().filter(test).map(|usage| format!("`{}`", usage.word())), conjunction)
 }
 
 impl Checker<'_> {
@@ -111,7 +122,7 @@ impl Checker<'_> {
         let (kind, usage) = match self.definition(name) {
             Some(Item::Game(id)) => ("game", listed(&self.environment.games[id].fields)),
             Some(Item::Function(id)) => ("function", listed(&self.environment.functions[id].parameters)),
-            _ if Input::named(name).is_some() => ("function", String::new()),
+            _ if let Some((Callee::Input(_), _)) = signature::find(name, false) => ("function", String::new()),
             _ if built_in_names().any(|known| known == name) => ("function", "...".to_owned()),
             _ => {
                 let locals = self.locals.iter().map(|local| local.name);
@@ -177,8 +188,9 @@ impl Checker<'_> {
 
     pub fn unknown_attribute(&self, subject: &Expr, name: &str) -> Error {
         let text = self.text(subject.span);
+        let is_query = matches!(signature::find(name, false), Some((Callee::Query(_), _)));
         let hint = match (&subject.ty, name) {
-            (Type::Position, _) if Query::named(name).is_some() || name == "parts" => format!("write `{name}({text})`"),
+            (Type::Position, _) if is_query || name == "parts" => format!("write `{name}({text})`"),
             (Type::Position, _) => format!("`{text}.args` lists the ints in its fields"),
             (Type::Move, _) => "a move has `.name`, `.args`, `.part`, `.from` and `.to`".to_owned(),
             (Type::Tuple(_), _) => format!("write `{text}[0]`, or take it apart: `let (a, b) = {text}`"),
@@ -239,14 +251,14 @@ impl Checker<'_> {
         }
     }
 
-    pub fn operator_hint(&self, op: BinaryOp, left: &Expr, right: &Expr) -> Option<String> {
-        use BinaryOp::*;
+    pub fn operator_hint(&self, op: IntOp, left: &Expr, right: &Expr) -> Option<String> {
+        use IntOp::*;
         let (a, b) = (self.text(left.span), self.text(right.span));
         Some(match (op, &left.ty, &right.ty) {
-            (BitAnd, Type::Bool, Type::Bool) => "write `and`".to_owned(),
-            (BitOr, Type::Bool, Type::Bool) => "write `or`".to_owned(),
-            (BitXor, Type::Bool, Type::Bool) => "write `!=`".to_owned(),
-            (BitXor, Type::Position, Type::Position) => format!("write `{a} + {b}`, or `sg({a}) ^ sg({b})`"),
+            (And, Type::Bool, Type::Bool) => "write `and`".to_owned(),
+            (Or, Type::Bool, Type::Bool) => "write `or`".to_owned(),
+            (Xor, Type::Bool, Type::Bool) => "write `!=`".to_owned(),
+            (Xor, Type::Position, Type::Position) => format!("write `{a} + {b}`, or `sg({a}) ^ sg({b})`"),
             (Add, Type::Set(_), Type::Set(_)) => "the union of sets is written `|`".to_owned(),
             (Add, Type::Set(item), other) if **item == *other => format!("write `{a} | {{{b}}}`"),
             (Subtract, Type::List(_), _) => "`remove(xs, i)` takes out one item; sets have `-`".to_owned(),

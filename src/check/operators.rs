@@ -1,11 +1,12 @@
 //! Unary and binary operators, and comparisons.
 
+use super::hints::hinted;
 use super::scope::{Checker, canonical};
 use super::types::{described, join, with_item};
 use crate::error::{Error, ErrorKind};
 use crate::ir::{CollectionOp, CompareOp, Expr, ExprKind, IntOp, Type};
 use crate::source::Span;
-use crate::syntax::ast::{self, BinaryOp, UnaryOp};
+use crate::syntax::ast::{self, UnaryOp};
 
 impl<'a> Checker<'a> {
     pub fn unary(&mut self, op: UnaryOp, operand: &'a ast::Expr, span: Span) -> (ExprKind, Type) {
@@ -23,46 +24,50 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn binary(&mut self, op: BinaryOp, left: &'a ast::Expr, right: &'a ast::Expr, span: Span) -> Expr {
-        let (symbol, on_ints, on_sets) = meanings(op);
-        let Some(on_ints) = on_ints else {
-            let what = format_args!("each side of `{symbol}`");
-            let (left, right) = (self.typed(left, &Type::Bool, &what), self.typed(right, &Type::Bool, &what));
-            let kind = if op == BinaryOp::And { ExprKind::And } else { ExprKind::Or };
-            return Expr { kind: kind(left.into(), right.into()), ty: Type::Bool, span };
+    /// An operand of `and` or `or`.
+    pub fn side(&mut self, word: &str, side: &'a ast::Expr) -> Box<Expr> {
+        self.typed(side, &Type::Bool, &format_args!("each side of `{word}`")).into()
+    }
+
+    pub fn binary(&mut self, op: IntOp, left: &'a ast::Expr, right: &'a ast::Expr, span: Span) -> Expr {
+        let on_sets = match op {
+            IntOp::Or => Some(CollectionOp::Union),
+            IntOp::Xor => Some(CollectionOp::SymmetricDifference),
+            IntOp::And => Some(CollectionOp::Intersection),
+            IntOp::Subtract => Some(CollectionOp::Difference),
+            _ => None,
         };
         let (a, b) = (self.expr(left), self.expr(right));
-        if op == BinaryOp::BitXor {
+        if op == IntOp::Xor {
             self.warn_of_caret(left, right);
         }
         let (collection_op, ty) = match (op, join(&a.ty, &b.ty), &a.ty, &b.ty) {
             // An int times something unknown may yet be a repeat.
-            (BinaryOp::Multiply, Some(Type::Int), Type::Unknown, _)
-            | (BinaryOp::Multiply, Some(Type::Int), _, Type::Unknown) => (None, Type::Unknown),
+            (IntOp::Multiply, Some(Type::Int), Type::Unknown, _)
+            | (IntOp::Multiply, Some(Type::Int), _, Type::Unknown) => (None, Type::Unknown),
             (_, Some(ty @ (Type::Int | Type::Unknown)), _, _) => (None, ty),
-            (BinaryOp::Add, Some(Type::Position), _, _) => {
+            (IntOp::Add, Some(Type::Position), _, _) => {
                 [&a, &b].into_iter().for_each(|term| self.propagate(term, &Type::Position));
                 return sum([a, b], span);
             }
-            (BinaryOp::Add, Some(ty @ (Type::List(_) | Type::Str)), _, _) => (Some(CollectionOp::Concatenate), ty),
+            (IntOp::Add, Some(ty @ (Type::List(_) | Type::Str)), _, _) => (Some(CollectionOp::Concatenate), ty),
             (_, Some(ty @ Type::Set(_)), _, _) if on_sets.is_some() => (on_sets, ty),
-            (BinaryOp::Multiply, _, ty @ (Type::List(_) | Type::Str | Type::Position), Type::Int | Type::Unknown)
-            | (BinaryOp::Multiply, _, Type::Int | Type::Unknown, ty @ (Type::List(_) | Type::Str | Type::Position)) => {
+            (IntOp::Multiply, _, ty @ (Type::List(_) | Type::Str | Type::Position), Type::Int | Type::Unknown)
+            | (IntOp::Multiply, _, Type::Int | Type::Unknown, ty @ (Type::List(_) | Type::Str | Type::Position)) => {
                 (Some(CollectionOp::Repeat), ty.clone())
             }
             _ => {
                 let (left, right) = (described(&a.ty), described(&b.ty));
-                let mut error = Error::new(format!("`{symbol}` does not work on {left} and {right}"));
-                error.0.hint = self.operator_hint(op, &a, &b);
-                return self.fail(error, span);
+                let message = format!("`{}` does not work on {left} and {right}", op.symbol());
+                return self.fail(hinted(message, self.operator_hint(op, &a, &b)), span);
             }
         };
-        if op != BinaryOp::Multiply {
+        if op != IntOp::Multiply {
             [&a, &b].into_iter().for_each(|operand| self.propagate(operand, &ty));
         }
         let kind = match collection_op {
             Some(op) => ExprKind::Combine(op, a.into(), b.into()),
-            None => ExprKind::Arithmetic(on_ints, a.into(), b.into()),
+            None => ExprKind::Arithmetic(op, a.into(), b.into()),
         };
         Expr { kind, ty, span }
     }
@@ -73,7 +78,7 @@ impl<'a> Checker<'a> {
         let (base, exponent) = (edge(left, false), edge(right, true));
         let source = &self.sources.get(left.span.source).text;
         let chained = source[right.span.end as usize..].trim_start_matches(' ').starts_with('^')
-            || matches!(left.kind, ast::ExprKind::Binary(BinaryOp::BitXor, ..));
+            || matches!(left.kind, ast::ExprKind::Binary(IntOp::Xor, ..));
         let tight = base.span.end + 1 == exponent.span.start;
         let (base_text, exponent_text) = (self.text(base.span), self.text(exponent.span));
         let suspect = match (base_text.as_str(), exponent_text.parse::<u8>()) {
@@ -113,9 +118,7 @@ impl<'a> Checker<'a> {
         let span = left.span.to(right.span);
         let Some(ty) = join(&left.ty, &right.ty) else {
             let message = format!("{} cannot be compared with {}", described(&left.ty), described(&right.ty));
-            let mut error = Error::new(message);
-            error.0.hint = self.comparison_hint(left, right);
-            self.fail(error, span);
+            self.fail(hinted(message, self.comparison_hint(left, right)), span);
             return;
         };
         self.propagate(left, &ty);
@@ -144,28 +147,10 @@ pub fn sum(operands: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
     Expr { kind: ExprKind::Sum(terms), ty: Type::Position, span }
 }
 
-/// How the operator is written, and what it does to ints and to sets.
-fn meanings(op: BinaryOp) -> (&'static str, Option<IntOp>, Option<CollectionOp>) {
-    match op {
-        BinaryOp::Or => ("or", None, None),
-        BinaryOp::And => ("and", None, None),
-        BinaryOp::BitOr => ("|", Some(IntOp::Or), Some(CollectionOp::Union)),
-        BinaryOp::BitXor => ("^", Some(IntOp::Xor), Some(CollectionOp::SymmetricDifference)),
-        BinaryOp::BitAnd => ("&", Some(IntOp::And), Some(CollectionOp::Intersection)),
-        BinaryOp::ShiftLeft => ("<<", Some(IntOp::ShiftLeft), None),
-        BinaryOp::ShiftRight => (">>", Some(IntOp::ShiftRight), None),
-        BinaryOp::Add => ("+", Some(IntOp::Add), None),
-        BinaryOp::Subtract => ("-", Some(IntOp::Subtract), Some(CollectionOp::Difference)),
-        BinaryOp::Multiply => ("*", Some(IntOp::Multiply), None),
-        BinaryOp::Divide => ("/", Some(IntOp::Divide), None),
-        BinaryOp::Remainder => ("%", Some(IntOp::Remainder), None),
-        BinaryOp::Power => ("**", Some(IntOp::Power), None),
-    }
-}
-
 /// The first or the last operand as written: in `2 * 10^9 + 7`, the `10` and the `9`.
 fn edge(mut expr: &ast::Expr, first: bool) -> &ast::Expr {
-    while let ast::ExprKind::Binary(_, left, right) = &expr.kind {
+    use ast::ExprKind::{And, Binary, Or};
+    while let Binary(_, left, right) | And(left, right) | Or(left, right) = &expr.kind {
         expr = if first { left } else { right };
     }
     expr

@@ -113,7 +113,7 @@ pub fn resolve(written: &TypeExpr, errors: &mut Vec<Error>) -> (Type, Naturals) 
     }
 }
 
-fn named(name: &str) -> Option<Type> {
+pub fn named(name: &str) -> Option<Type> {
     Some(match name {
         "int" => Type::Int,
         "bool" => Type::Bool,

@@ -10,7 +10,7 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
 use crate::render::{Ink, Style};
 use crate::syntax::is_incomplete;
-use crate::syntax::tokens::{CLAUSES, Kind, RESERVED, VERBS, is_letter, tokens};
+use crate::syntax::tokens::{CLAUSES, Kind, RESERVED, is_letter, tokens, verbs};
 
 pub struct Helper {
     style: Style,
@@ -79,7 +79,7 @@ pub fn highlighted(code: &str, style: Style) -> String {
     for token in tokens(code) {
         let starts_statement = matches!(previous, "\n" | ";" | "{");
         let is_keyword = RESERVED.contains(&token.text)
-            || starts_statement && (VERBS.contains(&token.text) || CLAUSES.contains(&token.text))
+            || starts_statement && (verbs().chain(CLAUSES).any(|word| word == token.text))
             || (previous, token.text) == ("same", "as");
         let ink = match token.kind {
             Kind::Comment => Ink::Faint,

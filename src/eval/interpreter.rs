@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::builtins::{self, ints};
 use super::{Effects, World};
+use crate::builtins::{self, ints};
 use crate::error::{Error, Result};
 use crate::ir::{Attribute, Bounds, Builtin, CompareOp, Expr, ExprKind, FunctionId, Program, Slot, Type};
 use crate::value::{Instance, IntRange, Position, Value};

@@ -1,7 +1,7 @@
 //! Patterns, comprehension clauses, and the built-ins that fold a comprehension without storing it.
 
-use super::builtins::{self, ints};
 use super::{Flow, Interpreter};
+use crate::builtins::{self, ints};
 use crate::error::{Error, Result};
 use crate::ir::{Builtin, Clause, Comprehension, Expr, ExprKind, IntOp, Pattern, Type};
 use crate::value::{Brief, Items, Position, Value};

@@ -1,25 +1,17 @@
 //! Runs the checked program.
 
 mod assertion;
-
-pub mod builtins;
-
 mod frames;
-
 mod interpreter;
-
 mod loops;
-
 mod positions;
-
 mod queries;
-
 mod rules;
-
 mod world;
 
 use std::rc::Rc;
 
+pub(crate) use crate::builtins;
 pub use assertion::Refutation;
 pub use interpreter::Interpreter;
 pub use positions::negative_in;

@@ -1,6 +1,6 @@
 //! Typed expressions.
 
-use super::{Builtin, CompareOp, FunctionId, GameId, GlobalId, Input, Query, Type};
+use super::{Builtin, CollectionOp, CompareOp, FunctionId, GameId, GlobalId, Input, IntOp, Query, Type};
 use crate::source::Span;
 use crate::value::Value;
 
@@ -46,7 +46,7 @@ pub enum ExprKind {
     Collection(Vec<Expr>),
     /// A list or a set, as `ty` says.
     Comprehension(Box<Comprehension>),
-    /// The end is missing only in a `period` family.
+    /// The end is missing only in an open family.
     Range(Box<Bounds>),
     Combine(CollectionOp, Box<Expr>, Box<Expr>),
     /// Of a list or string.
@@ -74,33 +74,6 @@ pub enum ExprKind {
     Builtin(Builtin, Vec<Expr>),
     Query(Query, Box<Expr>),
     Input(Input),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum IntOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CollectionOp {
-    Union,
-    Intersection,
-    Difference,
-    SymmetricDifference,
-    /// Of lists or strings.
-    Concatenate,
-    /// A list, string or position, and an int, in either order.
-    Repeat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,21 +5,28 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::commands::COMMANDS;
+use crate::builtins::signature;
 use crate::console::helper::highlighted;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::render::layout::{Align, clip, joined, pad, wrap};
 use crate::render::{Ink, Report, Style};
 use crate::session::{Options, Script, Session};
+use crate::syntax::commands::Usage;
 
-/// `== Group` starts a group, and `= name other-names` a topic. A topic's first line is its form and the rest its
-/// text, but for the example's code (`> `), its input (`< `), and the file that it reads (`| `).
+/// The topics that are in no table. `== Group` starts a group, and `= name other-names` a topic. A topic's first line
+/// is its form and the rest its text, but for the example's code (`> `), its input (`< `), and the file that it reads
+/// (`| `).
 const TOPICS: &str = include_str!("help.txt");
+
+/// Other words that lead to a topic from a table.
+const ALIASES: [(&str, &[&str]); 3] =
+    [("table", &["to", "with", "family"]), ("outcome", &["P", "N", "D"]), ("misere", &["misère"])];
 
 struct Topic {
     group: &'static str,
     names: Vec<&'static str>,
-    lines: Vec<&'static str>,
+    lines: Vec<String>,
 }
 
 fn topics() -> impl Iterator<Item = Topic> {
@@ -27,16 +34,31 @@ fn topics() -> impl Iterator<Item = Topic> {
     for line in TOPICS.lines() {
         if let Some(heading) = line.strip_prefix("== ") {
             group = heading;
+            if group == "Explore" {
+                topics.extend(Usage::all().map(|row| Topic::new(group, row.word(), row.form, row.help, row.example)));
+            }
         } else if let Some(names) = line.strip_prefix("= ") {
             topics.push(Topic { group, names: names.split(' ').collect(), lines: Vec::new() });
         } else if let Some(topic) = topics.last_mut() {
-            topic.lines.push(line);
+            topic.lines.push(line.to_owned());
         }
     }
-    topics.into_iter()
+    topics.into_iter().chain(built_ins())
+}
+
+fn built_ins() -> impl Iterator<Item = Topic> {
+    signature::public().map(|row| Topic::new(row.group, row.name(), row.text, row.help, row.example))
 }
 
 impl Topic {
+    fn new(group: &'static str, name: &'static str, form: &str, help: &str, example: &str) -> Topic {
+        let aliases = ALIASES.iter().filter(|alias| alias.0 == name).flat_map(|alias| alias.1).copied();
+        let example =
+            example.lines().map(|line| if line.starts_with("< ") { line.into() } else { format!("> {line}") });
+        let lines = [form.to_owned(), help.trim().to_owned()].into_iter().chain(example).collect();
+        Topic { group, names: [name].into_iter().chain(aliases).collect(), lines }
+    }
+
     fn marked(&self, mark: char) -> String {
         let lines = self.lines.iter().filter_map(|line| line.strip_prefix(mark)?.strip_prefix(' '));
         lines.flat_map(|line| [line, "\n"]).collect()
@@ -131,7 +153,7 @@ pub fn topic(asked: &str, style: Style) -> Result<String> {
 
 fn page(topic: &Topic, style: Style) -> Result<String> {
     let prose = joined(topic.lines[1..].iter().filter(|line| !line.starts_with(['>', '<', '|'])), " ");
-    let mut lines = vec![style.paint(Ink::Strong, topic.lines[0]), wrap("  ", &prose, style.width), String::new()];
+    let mut lines = vec![style.paint(Ink::Strong, &topic.lines[0]), wrap("  ", &prose, style.width), String::new()];
     for (mark, heading) in [('|', "the file"), ('<', "the input")].into_iter().filter(|_| topic.names[0] != "play") {
         lines.extend(topic.marked(mark).lines().map(|line| style.paint(Ink::Faint, format!("  # {heading}: {line}"))));
     }
@@ -147,8 +169,7 @@ fn page(topic: &Topic, style: Style) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Builtin, Input, Query};
-    use crate::syntax::tokens::{CLAUSES, RESERVED, VERBS, tokens};
+    use crate::syntax::tokens::{CLAUSES, RESERVED, tokens, verbs};
 
     #[test]
     fn every_example_runs_and_shows_something() {
@@ -161,13 +182,30 @@ mod tests {
 
     #[test]
     fn every_keyword_and_built_in_has_a_topic_whose_example_uses_it() {
-        let builtins = Builtin::ALL.iter().map(|builtin| builtin.name());
-        let others = Query::ALL.iter().map(|query| query.name()).chain(Input::ALL.iter().map(|input| input.name()));
-        for name in builtins.chain(others).chain(RESERVED).chain(VERBS).chain(CLAUSES) {
+        for name in signature::public().map(|row| row.name()).chain(RESERVED).chain(verbs()).chain(CLAUSES) {
             let uses_it = |topic: Topic| {
                 topic.names.contains(&name) && tokens(&topic.marked('>')).any(|token| token.text == name)
             };
             assert!(topics().any(uses_it), "{name}");
         }
+    }
+
+    /// `UPDATE_EXPECT=1 cargo test --lib follow` writes the page, from its first group on.
+    #[test]
+    fn the_reference_page_follows_the_table_of_built_ins() {
+        let mut page = include_str!("../../docs/builtins.md").split("\n## ").next().unwrap().to_owned();
+        let code = |text: &str| joined(text.lines().map(|line| format!("`{}`", line.replace('|', "\\|"))), "<br>");
+        for group in Vec::from_iter(built_ins()).chunk_by(|one, next| one.group == next.group) {
+            page += &format!("\n## {}\n\n| Function | Gives | Example | Shows |\n|---|---|---|---|\n", group[0].group);
+            for topic in group {
+                let input = joined(topic.marked('<').lines().map(|line| format!("<br>with the input `{line}`")), "");
+                let shown = topic.run_example(Style::default()).unwrap();
+                let cells =
+                    [code(&topic.lines[0]), topic.lines[1].clone(), code(&topic.marked('>')) + &input, code(&shown)];
+                assert!(cells.iter().all(|cell| !cell.is_empty()), "{cells:?}");
+                page += &format!("| {} |\n", cells.join(" | "));
+            }
+        }
+        expect_test::expect_file!["../../docs/builtins.md"].assert_eq(&page);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::commands::Verb;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -55,19 +56,6 @@ pub struct Command {
     pub clauses: Vec<Clause>,
     pub settings: Vec<(Name, Expr)>,
     pub file: Option<Expr>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    Table,
-    Period,
-    Guess,
-    Verify,
-    Explain,
-    Label,
-    Plot,
-    Diagram,
-    Play,
 }
 
 #[derive(Clone, Debug)]
@@ -195,7 +183,9 @@ pub enum ExprKind {
         inclusive: bool,
     },
     Unary(UnaryOp, Box<Expr>),
-    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Binary(IntOp, Box<Expr>, Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
     /// A chain: `1 <= k < n`.
     Compare(Box<Expr>, Vec<(CompareOp, Expr)>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
@@ -249,21 +239,20 @@ pub enum UnaryOp {
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {
-    Or,
-    And,
-    BitOr,
-    BitXor,
-    BitAnd,
-    ShiftLeft,
-    ShiftRight,
+/// An operator on two ints. Some work on collections or positions too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IntOp {
     Add,
     Subtract,
     Multiply,
     Divide,
     Remainder,
     Power,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

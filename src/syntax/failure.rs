@@ -2,6 +2,7 @@
 //! faults.
 
 use super::characters;
+use super::commands::{Subject, Verb};
 use super::grammar::{self, Failure, Rule, spelling};
 use super::habits::{self, MOVE_FORM};
 use super::site::{Site, partner};
@@ -161,12 +162,10 @@ fn form(site: &Site) -> Option<String> {
             "print" if site.statement().len() == 1 => "write `print(a, b)`",
             "for" => "a loop reads `for i in 0..<n { ... }`",
             "if" | "while" if site.expects(Rule::block) => "the statements that it runs stand between `{` and `}`",
-            "table" | "period" | "guess" | "verify" | "plot" if site.statement().len() == 1 => {
-                "a family follows it, such as `Kayles(0..23)`"
-            }
-            "explain" | "label" | "diagram" | "play" if site.statement().len() == 1 => {
-                "a position follows it, such as `Nim(3, 4, 5)`"
-            }
+            word if let (Some(verb), [_]) = (Verb::named(word), site.statement()) => match verb.usage().subject {
+                Subject::One => "a position follows it, such as `Nim(3, 4, 5)`",
+                _ => "a family follows it, such as `Kayles(0..23)`",
+            },
             _ if !site.follows_operand() && site.expects(Rule::separator) => {
                 "a `;` or a line break may be missing before it"
             }

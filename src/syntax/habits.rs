@@ -2,7 +2,7 @@
 
 use super::grammar::Rule;
 use super::site::Site;
-use super::tokens::{CLAUSES, Kind, RESERVED, Token, VERBS};
+use super::tokens::{CLAUSES, Kind, RESERVED, Token, is_reserved_at_start, verbs};
 use crate::error::Error;
 
 pub const MOVE_FORM: &str = "a move reads `move take(k in 1..n) if k <= 3 -> Heap(n - k)`";
@@ -89,7 +89,7 @@ pub fn wrong_head(site: &Site) -> Option<Error> {
             "in the REPL, type it on the line of the `}` before it",
         );
     }
-    if taken != 1 || RESERVED.contains(&head.text) || VERBS.contains(&head.text) || site.found().text == "," {
+    if taken != 1 || is_reserved_at_start(head.text) || site.found().text == "," {
         return None;
     }
     let hint = match head.text {
@@ -107,7 +107,7 @@ pub fn wrong_head(site: &Site) -> Option<Error> {
             return mistake(site, head, format!("`{clause}` stands only in a game"), hint);
         }
         word if site.found().kind != Kind::Mark => {
-            format!("did you mean `{}`?", nearest(word, VERBS.iter().chain(&HEADS))?)
+            format!("did you mean `{}`?", nearest(word, verbs().chain(HEADS))?)
         }
         _ => return None,
     };
@@ -116,7 +116,7 @@ pub fn wrong_head(site: &Site) -> Option<Error> {
 
 fn wrong_clause(site: &Site) -> Option<Error> {
     let head = site.head();
-    let hint = match (head.text, nearest(head.text, CLAUSES.iter())) {
+    let hint = match (head.text, nearest(head.text, CLAUSES.into_iter())) {
         ("if", _) => "a guard stands before a move's `->`; an ending reads `lose if n == 0`".into(),
         ("for", _) => MOVE_FORM.into(),
         ("misere" | "misère" | "normal", _) => format!("write `play {}`", head.text),
@@ -132,9 +132,9 @@ fn wrong_clause(site: &Site) -> Option<Error> {
     mistake(site, head, format!("`{}` does not start a clause of a game", head.text), hint)
 }
 
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a &'a str>) -> Option<&'a str> {
+fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(20).flat_map(char::to_lowercase).collect();
-    let distances = known.map(|known| (strsim::damerau_levenshtein(&word, known), *known));
+    let distances = known.map(|known| (strsim::damerau_levenshtein(&word, known), known));
     let near = distances.filter(|&(distance, known)| distance <= (known.len() + 1) / 3);
     near.min_by_key(|&(distance, known)| (distance, known.chars().next() != word.chars().next()))
         .map(|(_, known)| known)
@@ -252,10 +252,7 @@ pub fn misplaced(site: &Site) -> Option<Error> {
 
 fn assignment(site: &Site) -> Option<Error> {
     let (head, found) = (site.head(), site.found());
-    let is_statement = site.bracket().is_empty()
-        && site.owner() != "game"
-        && !RESERVED.contains(&head.text)
-        && !VERBS.contains(&head.text);
+    let is_statement = site.bracket().is_empty() && site.owner() != "game" && !is_reserved_at_start(head.text);
     match site.previous().text {
         "]" if is_statement => mistake(
             site,

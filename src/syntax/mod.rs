@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod characters;
+pub mod commands;
 mod definitions;
 mod expressions;
 mod failure;

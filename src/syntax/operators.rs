@@ -1,6 +1,6 @@
 //! Precedence. The grammar gives a flat run of operands and operators, and two explicit stacks make it a tree.
 
-use super::ast::{BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
+use super::ast::{CompareOp, Expr, ExprKind, IntOp, UnaryOp};
 use super::grammar::{Pair, Rule};
 use super::literals;
 use super::tree::{Builder, Children, check_depth, only_child};
@@ -10,56 +10,49 @@ use crate::source::Span;
 #[derive(Clone, Copy, PartialEq)]
 enum Operator {
     Prefix(UnaryOp),
-    Binary(BinaryOp),
+    And,
+    Or,
+    Binary(IntOp),
     Compare(CompareOp),
     Range { inclusive: bool },
 }
 
-/// The operators between two operands. One that starts another stands after it.
-const INFIXES: [(&str, Operator); 23] = [
-    ("+", Operator::Binary(BinaryOp::Add)),
-    ("-", Operator::Binary(BinaryOp::Subtract)),
-    ("..<", Operator::Range { inclusive: false }),
-    ("..", Operator::Range { inclusive: true }),
-    ("**", Operator::Binary(BinaryOp::Power)),
-    ("*", Operator::Binary(BinaryOp::Multiply)),
-    ("/", Operator::Binary(BinaryOp::Divide)),
-    ("%", Operator::Binary(BinaryOp::Remainder)),
-    ("<<", Operator::Binary(BinaryOp::ShiftLeft)),
-    (">>", Operator::Binary(BinaryOp::ShiftRight)),
-    ("|", Operator::Binary(BinaryOp::BitOr)),
-    ("^", Operator::Binary(BinaryOp::BitXor)),
-    ("&", Operator::Binary(BinaryOp::BitAnd)),
-    ("and", Operator::Binary(BinaryOp::And)),
-    ("or", Operator::Binary(BinaryOp::Or)),
-    ("==", Operator::Compare(CompareOp::Equal)),
-    ("!=", Operator::Compare(CompareOp::NotEqual)),
-    ("<=", Operator::Compare(CompareOp::LessEqual)),
-    (">=", Operator::Compare(CompareOp::GreaterEqual)),
-    ("<", Operator::Compare(CompareOp::Less)),
-    (">", Operator::Compare(CompareOp::Greater)),
-    ("in", Operator::Compare(CompareOp::In)),
-    ("not", Operator::Compare(CompareOp::NotIn)),
+/// The operators between two operands, with how tightly they bind. One that starts another stands after it.
+const INFIXES: [(&str, u8, Operator); 23] = [
+    ("**", 13, Operator::Binary(IntOp::Power)),
+    ("*", 11, Operator::Binary(IntOp::Multiply)),
+    ("/", 11, Operator::Binary(IntOp::Divide)),
+    ("%", 11, Operator::Binary(IntOp::Remainder)),
+    ("+", 10, Operator::Binary(IntOp::Add)),
+    ("-", 10, Operator::Binary(IntOp::Subtract)),
+    ("<<", 9, Operator::Binary(IntOp::ShiftLeft)),
+    (">>", 9, Operator::Binary(IntOp::ShiftRight)),
+    ("&", 8, Operator::Binary(IntOp::And)),
+    ("^", 7, Operator::Binary(IntOp::Xor)),
+    ("|", 6, Operator::Binary(IntOp::Or)),
+    ("..<", 5, Operator::Range { inclusive: false }),
+    ("..", 5, Operator::Range { inclusive: true }),
+    ("==", 4, Operator::Compare(CompareOp::Equal)),
+    ("!=", 4, Operator::Compare(CompareOp::NotEqual)),
+    ("<=", 4, Operator::Compare(CompareOp::LessEqual)),
+    (">=", 4, Operator::Compare(CompareOp::GreaterEqual)),
+    ("<", 4, Operator::Compare(CompareOp::Less)),
+    (">", 4, Operator::Compare(CompareOp::Greater)),
+    ("in", 4, Operator::Compare(CompareOp::In)),
+    ("not", 4, Operator::Compare(CompareOp::NotIn)),
+    ("and", 2, Operator::And),
+    ("or", 1, Operator::Or),
 ];
 
-impl Operator {
-    /// Higher binds tighter.
-    fn precedence(self) -> u8 {
-        match self {
-            Operator::Binary(BinaryOp::Or) => 1,
-            Operator::Binary(BinaryOp::And) => 2,
-            Operator::Prefix(UnaryOp::Not) => 3,
-            Operator::Compare(_) => 4,
-            Operator::Range { .. } => 5,
-            Operator::Binary(BinaryOp::BitOr) => 6,
-            Operator::Binary(BinaryOp::BitXor) => 7,
-            Operator::Binary(BinaryOp::BitAnd) => 8,
-            Operator::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight) => 9,
-            Operator::Binary(BinaryOp::Add | BinaryOp::Subtract) => 10,
-            Operator::Binary(BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder) => 11,
-            Operator::Prefix(_) => 12,
-            Operator::Binary(BinaryOp::Power) => 13,
-        }
+const PREFIXES: [(&str, u8, Operator); 3] = [
+    ("-", 12, Operator::Prefix(UnaryOp::Negate)),
+    ("~", 12, Operator::Prefix(UnaryOp::Complement)),
+    ("not", 3, Operator::Prefix(UnaryOp::Not)),
+];
+
+impl IntOp {
+    pub fn symbol(self) -> &'static str {
+        INFIXES.iter().find(|infix| infix.2 == Operator::Binary(self)).map_or("", |infix| infix.0)
     }
 }
 
@@ -80,7 +73,7 @@ impl Operand {
 #[derive(Default)]
 struct Stacks {
     operands: Vec<Operand>,
-    operators: Vec<(Operator, Span)>,
+    operators: Vec<(Operator, u8, Span)>,
 }
 
 impl Stacks {
@@ -96,7 +89,7 @@ impl Stacks {
 
     /// Applies the waiting operators that bind at least as tightly as `precedence`.
     fn reduce(&mut self, precedence: u8) -> Result<()> {
-        while let Some((operator, span)) = self.operators.pop_if(|(top, _)| top.precedence() >= precedence) {
+        while let Some((operator, _, span)) = self.operators.pop_if(|top| top.1 >= precedence) {
             self.apply(operator, span)?;
         }
         Ok(())
@@ -106,18 +99,16 @@ impl Stacks {
         let right = self.pop();
         let last = right.expr.as_ref().map_or(at, |expr| expr.span);
         if let Operator::Prefix(op) = operator {
-            let depth = right.depth + 1;
-            return self.push(
-                Expr { kind: ExprKind::Unary(op, right.present()), span: at.to(last) },
-                depth,
-                Some(operator),
-            );
+            let (depth, kind) = (right.depth + 1, ExprKind::Unary(op, right.present()));
+            return self.push(Expr { kind, span: at.to(last) }, depth, Some(operator));
         }
         let left = self.pop();
         let span = left.expr.as_ref().map_or(at, |expr| expr.span).to(last);
         let (depth, left_root) = (left.depth.max(right.depth) + 1, left.root);
         let kind = match operator {
             Operator::Binary(op) => ExprKind::Binary(op, left.present(), right.present()),
+            Operator::And => ExprKind::And(left.present(), right.present()),
+            Operator::Or => ExprKind::Or(left.present(), right.present()),
             Operator::Compare(op) => match *left.present() {
                 Expr { kind: ExprKind::Compare(first, mut rest), .. } if left_root.is_some() => {
                     rest.push((op, *right.present()));
@@ -155,22 +146,19 @@ impl Builder {
             let (text, start) = (part.as_str(), part.as_span().start());
             self.deepest = 0;
             match part.as_rule() {
-                Rule::prefix => {
-                    let op = match text.as_bytes()[0] {
-                        b'-' => UnaryOp::Negate,
-                        b'~' => UnaryOp::Complement,
-                        _ => UnaryOp::Not,
-                    };
-                    stacks.operators.push((Operator::Prefix(op), Span::new(self.source, start, start + 1)));
-                }
-                Rule::infix | Rule::range => {
-                    let (spelling, operator) = *INFIXES
-                        .iter()
-                        .find(|(spelling, _)| text.starts_with(spelling))
-                        .expect("the grammar has no other operator");
-                    let to_the_right = operator == Operator::Binary(BinaryOp::Power);
-                    stacks.reduce(operator.precedence() + u8::from(to_the_right))?;
-                    stacks.operators.push((operator, Span::new(self.source, start, start + spelling.len())));
+                rule @ (Rule::prefix | Rule::infix | Rule::range) => {
+                    let known = if rule == Rule::prefix { &PREFIXES[..] } else { &INFIXES };
+                    let found = known.iter().find(|known| text.starts_with(known.0));
+                    let (spelling, precedence, operator) = *found.expect("the grammar has no other operator");
+                    if rule != Rule::prefix {
+                        // Only `**` groups to the right.
+                        stacks.reduce(precedence + u8::from(spelling == "**"))?;
+                    }
+                    stacks.operators.push((
+                        operator,
+                        precedence,
+                        Span::new(self.source, start, start + spelling.len()),
+                    ));
                 }
                 Rule::no_start | Rule::no_end => stacks.operands.push(Operand { expr: None, depth: 0, root: None }),
                 Rule::operand => {
@@ -180,11 +168,9 @@ impl Builder {
                             || next.as_str().starts_with("**")
                     };
                     let may_take_sign = operand.as_rule() == Rule::integer && !parts.peek().is_some_and(binds_tighter);
-                    let expr = match stacks
-                        .operators
-                        .pop_if(|(top, _)| may_take_sign && *top == Operator::Prefix(UnaryOp::Negate))
-                    {
-                        Some((_, sign)) => self.negative(operand, sign)?,
+                    let is_sign = |top: &mut (_, _, _)| may_take_sign && top.0 == Operator::Prefix(UnaryOp::Negate);
+                    let expr = match stacks.operators.pop_if(is_sign) {
+                        Some((.., sign)) => self.negative(operand, sign)?,
                         None => self.operand(operand)?,
                     };
                     stacks.push(expr, self.deepest + 1, None)?;

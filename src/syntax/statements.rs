@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::ast::{
-    Binding, Command, Expr, Name, Pattern, PatternKind, Statement, StatementKind, TypeExpr, TypeKind, Verb,
-};
+use super::ast::{Binding, Command, Expr, Name, Pattern, PatternKind, Statement, StatementKind, TypeExpr, TypeKind};
+use super::commands::Verb;
 use super::grammar::{Pair, Rule};
 use super::tree::{Builder, Children, only_child};
 use crate::error::{Error, Result};
@@ -84,17 +83,7 @@ impl Builder {
     }
 
     fn command(&mut self, mut parts: Children) -> Result<Command> {
-        let verb = match parts.required().as_str() {
-            "table" => Verb::Table,
-            "period" => Verb::Period,
-            "guess" => Verb::Guess,
-            "verify" => Verb::Verify,
-            "explain" => Verb::Explain,
-            "label" => Verb::Label,
-            "plot" => Verb::Plot,
-            "diagram" => Verb::Diagram,
-            _ => Verb::Play,
-        };
+        let verb = Verb::named(parts.required().as_str()).expect("the grammar has the words of the table");
         self.deepest = 0;
         let subject = self.expression(parts.required())?;
         let mut command = Command { verb, subject, clauses: Vec::new(), settings: Vec::new(), file: None };

@@ -1,6 +1,10 @@
 use std::collections::BTreeSet;
 
+use expect_test::expect_file;
+use itertools::Itertools;
+
 use super::ast::{Expr, ExprKind, StatementKind};
+use super::commands::Usage;
 use super::*;
 
 /// An expression with every operation in brackets.
@@ -11,12 +15,10 @@ fn shape(expr: &Expr, text: &str) -> String {
         ExprKind::Int(value) => value.to_string(),
         ExprKind::Unary(op, inner) => format!("({op:?} {})", of(inner)),
         ExprKind::Binary(op, left, right) => format!("({} {op:?} {})", of(left), of(right)),
+        ExprKind::And(left, right) => format!("({} and {})", of(left), of(right)),
+        ExprKind::Or(left, right) => format!("({} or {})", of(left), of(right)),
         ExprKind::Compare(first, rest) => {
-            format!(
-                "({}{})",
-                of(first),
-                rest.iter().map(|(op, next)| format!(" {op:?} {}", of(next))).collect::<String>()
-            )
+            format!("({} {})", of(first), rest.iter().map(|(op, next)| format!("{op:?} {}", of(next))).join(" "))
         }
         ExprKind::Range { start, end, inclusive } => {
             format!("({}..{}{})", or_nothing(start), if *inclusive { "" } else { "<" }, or_nothing(end))
@@ -39,15 +41,15 @@ fn message(text: &str) -> String {
 #[test]
 fn operators_bind_as_the_manual_says() {
     for (text, expected) in [
-        ("a ^ b == 0", "((a BitXor b) Equal 0)"),
+        ("a ^ b == 0", "((a Xor b) Equal 0)"),
         ("-2**2", "(Negate (2 Power 2))"),
         ("2**3**-a * 5", "((2 Power (3 Power (Negate a))) Multiply 5)"),
         ("1 << 2 + 1", "(1 ShiftLeft (2 Add 1))"),
         ("a - b - -3", "((a Subtract b) Subtract -3)"),
         ("1 <= k < n", "(1 LessEqual k Less n)"),
         ("(a < b) == c", "((a Less b) Equal c)"),
-        ("not a in b and c or d", "(((Not (a In b)) And c) Or d)"),
-        ("k not in -1..<n | 1", "(k NotIn (-1..<(n BitOr 1)))"),
+        ("not a in b and c or d", "(((Not (a In b)) and c) or d)"),
+        ("k not in -1..<n | 1", "(k NotIn (-1..<(n Or 1)))"),
         ("xs[a + 1..][..<2]", "xs[((a Add 1)..)][(..<2)]"),
         ("if a then 1 else if b then 2 else 3 + 4", "(a ? 1 : (b ? 2 : (3 Add 4)))"),
         ("-9223372036854775808", "-9223372036854775808"),
@@ -112,6 +114,7 @@ fn depth_is_capped_above_real_use() {
 }
 
 const GRAMMAR: &str = include_str!("../../grammar/game.pest");
+const EDITOR: &str = include_str!("../../editors/vscode/game.tmLanguage.json");
 
 /// The words that stand in quotes in a piece of the grammar.
 fn quoted_words(grammar: &str) -> BTreeSet<&str> {
@@ -125,13 +128,26 @@ fn the_word_lists_match_the_grammar() {
         |name: &str| quoted_words(GRAMMAR.split_once(&format!("\n{name} = ")).unwrap().1.split('}').next().unwrap());
     assert_eq!(rule("reserved"), tokens::RESERVED.into());
     assert_eq!(rule("continuation"), tokens::CONTINUING.into());
-    assert_eq!(&rule("verb") | &["print"].into(), tokens::VERBS.into());
+}
+
+/// `UPDATE_EXPECT=1 cargo test --lib follow` writes the files.
+#[test]
+fn the_grammars_follow_the_table_of_commands() {
+    let between = |text: &str, start: &str, words: String| {
+        let (before, rest) = text.split_once(start).unwrap();
+        format!("{before}{start}{words}{}", &rest[rest.find(')').unwrap()..])
+    };
+    let quoted = |usage: &Usage| format!("{:?}", usage.word());
+    let grammar = between(GRAMMAR, "\nverb = @{\n    (", Usage::all().map(quoted).join(" | "));
+    let reserved = Usage::all().filter(|usage| usage.is_reserved).map(quoted).join(" | ");
+    expect_file!["../../grammar/game.pest"].assert_eq(&between(&grammar, "\nreserved_verb = @{\n    (", reserved));
+    let editor = between(EDITOR, "(?:print|", Usage::all().map(Usage::word).join("|"));
+    expect_file!["../../editors/vscode/game.tmLanguage.json"].assert_eq(&editor);
 }
 
 #[test]
 fn the_editor_syntax_has_exactly_the_keywords_of_the_grammar() {
-    let syntax: serde_json::Value =
-        serde_json::from_str(include_str!("../../editors/vscode/game.tmLanguage.json")).unwrap();
+    let syntax: serde_json::Value = serde_json::from_str(EDITOR).unwrap();
     let patterns =
         syntax["patterns"].as_array().unwrap().iter().filter(|pattern| pattern["name"] != "constant.numeric.game");
     let patterns =

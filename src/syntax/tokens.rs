@@ -1,13 +1,21 @@
 //! A rough split into tokens that works on any text, right or wrong. It serves error messages and the REPL's colours.
 
+use super::commands::{Usage, Verb};
+
 pub const RESERVED: [&str; 20] = [
     "and", "or", "not", "in", "if", "then", "else", "for", "while", "break", "continue", "let", "fn", "game", "graph",
     "matrix", "import", "assert", "true", "false",
 ];
 
 /// The words that are keywords only at the start of a statement.
-pub const VERBS: [&str; 10] =
-    ["print", "table", "period", "guess", "verify", "explain", "label", "plot", "diagram", "play"];
+pub fn verbs() -> impl Iterator<Item = &'static str> {
+    ["print"].into_iter().chain(Usage::all().map(Usage::word))
+}
+
+/// Whether a statement that starts with this word cannot be an expression.
+pub fn is_reserved_at_start(word: &str) -> bool {
+    word == "print" || RESERVED.contains(&word) || Verb::named(word).is_some_and(|verb| verb.usage().is_reserved)
+}
 
 /// The words that a clause of a game starts with.
 pub const CLAUSES: [&str; 10] = ["move", "param", "let", "play", "lose", "win", "draw", "same", "formula", "show"];

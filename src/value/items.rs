@@ -27,6 +27,7 @@ impl IntRange {
     }
 }
 
+#[derive(Clone)]
 pub enum Items<'a> {
     Stored(std::slice::Iter<'a, Value>),
     Ints(std::ops::RangeInclusive<i64>),

@@ -1,18 +1,17 @@
-//! The values that programs compute with.
+//! The values that programs compute with, and their types.
 
 mod items;
-
 mod order;
-
 mod position;
-
 mod print;
+mod types;
 
 use std::rc::Rc;
 
 pub use items::{IntRange, Items};
 pub use position::{GameId, Instance, Move, Part, Play, Position, Signature, Vertices};
 pub use print::Brief;
+pub use types::{Naturals, Type};
 
 /// Immutable, and cheap to clone. Equality is structural, so positions must be made canonical before they are
 /// compared as the language does. `Display` gives text that reads back as the same value.
@@ -47,6 +46,18 @@ pub enum Outcome {
 
 impl Outcome {
     pub const ALL: [Outcome; 3] = [Outcome::P, Outcome::N, Outcome::D];
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Value {
+        Value::Int(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        Value::Bool(truth)
+    }
 }
 
 impl Value {

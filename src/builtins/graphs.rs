@@ -7,14 +7,14 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::value::Value;
 
-/// Union-find, where the least member stands for its piece.
-pub struct Pieces {
+/// The least member stands for its set.
+pub struct UnionFind {
     parent: Vec<usize>,
 }
 
-impl Pieces {
-    pub fn new(count: usize) -> Pieces {
-        Pieces { parent: (0..count).collect() }
+impl UnionFind {
+    pub fn new(count: usize) -> UnionFind {
+        UnionFind { parent: (0..count).collect() }
     }
 
     fn least(&mut self, mut member: usize) -> usize {
@@ -73,7 +73,7 @@ pub fn adjacency(last: i64, pairs: &Value, both_ways: bool, budget: &Budget) -> 
 
 pub fn components(vertices: &Value, lists: &Value, budget: &Budget) -> Result<Value> {
     let members = walked(vertices, budget)?;
-    let mut pieces = Pieces::new(members.len());
+    let mut pieces = UnionFind::new(members.len());
     for (at, vertex) in members.iter().enumerate() {
         let successors =
             u64::try_from(vertex.as_int()).ok().and_then(|vertex| lists.item(vertex)).ok_or_else(|| {

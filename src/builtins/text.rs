@@ -7,17 +7,16 @@ use std::rc::Rc;
 use super::ints::overflow;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::Builtin;
 use crate::value::{Brief, Value};
 
 /// Collects text within the budget, for a range prints as every one of its ints.
-struct Letters<'a> {
+struct TextBuilder<'a> {
     chars: Vec<char>,
     budget: &'a Budget,
     stopped: Result<()>,
 }
 
-impl Write for Letters<'_> {
+impl Write for TextBuilder<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.stopped = self.make_room(text.len());
         self.stopped.as_ref().map_err(|_| fmt::Error)?;
@@ -26,9 +25,9 @@ impl Write for Letters<'_> {
     }
 }
 
-impl<'a> Letters<'a> {
-    fn new(budget: &'a Budget) -> Letters<'a> {
-        Letters { chars: Vec::new(), budget, stopped: Ok(()) }
+impl<'a> TextBuilder<'a> {
+    fn new(budget: &'a Budget) -> TextBuilder<'a> {
+        TextBuilder { chars: Vec::new(), budget, stopped: Ok(()) }
     }
 
     fn make_room(&self, extra: usize) -> Result<()> {
@@ -53,20 +52,20 @@ impl<'a> Letters<'a> {
 }
 
 pub fn str(value: &Value, budget: &Budget) -> Result<Value> {
-    let mut letters = Letters::new(budget);
-    letters.push(value)?;
-    Ok(Value::Str(Rc::new(letters.chars)))
+    let mut text = TextBuilder::new(budget);
+    text.push(value)?;
+    Ok(Value::Str(Rc::new(text.chars)))
 }
 
 pub fn join(items: &Value, separator: &[char], budget: &Budget) -> Result<Value> {
-    let mut letters = Letters::new(budget);
+    let mut text = TextBuilder::new(budget);
     for (at, item) in items.items().enumerate() {
         if at > 0 {
-            letters.push_chars(separator)?;
+            text.push_chars(separator)?;
         }
-        letters.push(&item)?;
+        text.push(&item)?;
     }
-    Ok(Value::Str(Rc::new(letters.chars)))
+    Ok(Value::Str(Rc::new(text.chars)))
 }
 
 /// Of a bool, 0 or 1. A string may have a sign, and the prefix that `bin`, `oct` or `hex` gives it.
@@ -101,13 +100,8 @@ pub fn chr(code: i64) -> Result<Value> {
     Ok(Value::Str(Rc::new(vec![letter.ok_or_else(|| Error::new(format!("chr: no character has the code {code}")))?])))
 }
 
-pub fn in_base(builtin: Builtin, number: i64) -> Value {
-    let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());
-    Value::str(&match builtin {
-        Builtin::Bin => format!("{sign}{size:#b}"),
-        Builtin::Oct => format!("{sign}{size:#o}"),
-        _ => format!("{sign}{size:#x}"),
-    })
+pub fn signed(number: i64, digits: fn(u64) -> String) -> Value {
+    Value::str(&format!("{}{}", if number < 0 { "-" } else { "" }, digits(number.unsigned_abs())))
 }
 
 /// Where `wanted` first starts in `text`, in linear time.

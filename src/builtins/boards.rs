@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::graphs::Pieces;
+use super::graphs::UnionFind;
 use super::ints::overflow;
 use super::{bytes_of, walked, with_room};
 use crate::budget::Budget;
@@ -45,7 +45,7 @@ pub fn cells(picture: &Value, budget: &Budget) -> Result<Value> {
 /// In order of their least cell.
 pub fn regions(board: &Value, budget: &Budget) -> Result<Value> {
     let cells = coordinates(board, budget)?;
-    let mut pieces = Pieces::new(cells.len());
+    let mut pieces = UnionFind::new(cells.len());
     let mut above = 0;
     for (at, &(row, column)) in cells.iter().enumerate().skip(1) {
         if cells[at - 1].0 == row && cells[at - 1].1 + 1 == column {

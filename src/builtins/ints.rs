@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::Builtin;
 pub use super::primes::is_prime;
 use crate::error::{Error, Result};
-use crate::ir::{Builtin, IntOp};
+use crate::syntax::ast::IntOp;
+use crate::value::Value;
 
 #[inline]
 pub fn arithmetic(op: IntOp, a: i64, b: i64) -> Result<i64> {
@@ -38,21 +40,8 @@ fn power(base: i64, exponent: i64) -> Option<i64> {
 
 #[cold]
 fn fault(op: IntOp, a: i64, b: i64) -> Error {
-    let sign = match op {
-        IntOp::Add => "+",
-        IntOp::Subtract => "-",
-        IntOp::Multiply => "*",
-        IntOp::Divide => "/",
-        IntOp::Remainder => "%",
-        IntOp::Power => "**",
-        IntOp::And => "&",
-        IntOp::Or => "|",
-        IntOp::Xor => "^",
-        IntOp::ShiftLeft => "<<",
-        IntOp::ShiftRight => ">>",
-    };
     let left = if a < 0 && op == IntOp::Power { format!("({a})") } else { a.to_string() };
-    let written = format!("{left} {sign} {b}");
+    let written = format!("{left} {} {b}", op.symbol());
     match op {
         IntOp::Divide | IntOp::Remainder if b == 0 => Error::new(format!("division by zero in {written}")),
         IntOp::Power if b < 0 => {
@@ -97,6 +86,11 @@ pub fn binary(builtin: Builtin, a: i64, b: i64) -> Result<i64> {
         _ => unreachable!("{builtin:?} is not a function of two ints"),
     };
     value.and_then(|value| value.try_into().ok()).ok_or_else(|| overflow(&format!("{}({a}, {b})", builtin.name())))
+}
+
+/// A function of two ints, over any number of them.
+pub(super) fn reduce(builtin: Builtin, ints: &[Value]) -> Result<i64> {
+    ints[1..].iter().try_fold(ints[0].as_int(), |a, b| binary(builtin, a, b.as_int()))
 }
 
 /// Stein's binary algorithm.

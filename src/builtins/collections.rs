@@ -1,14 +1,14 @@
-//! Built-ins on lists, ranges, sets and strings.
+//! Built-ins on lists, ranges, sets, strings, and sums of positions.
 
 use std::rc::Rc;
 
 use super::ints::{arithmetic, overflow};
 use super::operators::checked_index;
-use super::{bytes_of, size, stored, text, walked, with_room};
+use super::{Builtin, bytes_of, size, stored, text, walked, with_room};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::{Builtin, IntOp};
-use crate::value::{Brief, IntRange, Part, Position, Value};
+use crate::syntax::ast::IntOp;
+use crate::value::{Brief, IntRange, Part, Play, Position, Value};
 
 pub fn len(collection: &Value) -> Result<i64> {
     collection.len().try_into().map_err(|_| overflow("the length of this range"))
@@ -29,14 +29,10 @@ pub fn extreme(builtin: Builtin, arguments: &[Value], budget: &Budget) -> Result
         }
         several => several.iter().cloned().reduce(pick),
     };
-    found.ok_or_else(|| extreme_of_nothing(builtin))
-}
-
-#[cold]
-fn extreme_of_nothing(builtin: Builtin) -> Error {
-    let name = builtin.name();
-    Error::new(format!("{name} of nothing: the collection is empty"))
-        .with_hint(format!("add a value to fall back on, as in {name}([0] + xs)"))
+    found.ok_or_else(|| {
+        Error::new(format!("{} of nothing: the collection is empty", builtin.name()))
+            .with_hint(format!("add a value to fall back on, as in {}([0] + xs)", builtin.name()))
+    })
 }
 
 pub fn sum(collection: &Value, budget: &Budget) -> Result<i64> {
@@ -57,6 +53,16 @@ pub fn sum_of_positions(collection: &Value, budget: &Budget) -> Result<Value> {
     let mut sum = Position { parts: Vec::with_capacity(parts), ..Position::default() };
     positions.iter().for_each(|position| sum.add(position.as_position()));
     Ok(Value::position(sum))
+}
+
+pub fn parts(position: &Position, budget: &Budget) -> Result<Value> {
+    budget.reserve::<[Value; 10]>(position.parts.len())?;
+    Ok(Value::list((0..position.parts.len()).map(|index| Value::position(position.part(index))).collect()))
+}
+
+pub fn with_play(position: &Value, play: Play, budget: &Budget) -> Result<Value> {
+    budget.reserve::<Part>(position.as_position().parts.len())?;
+    Ok(Value::position(position.as_position().with_play(play)))
 }
 
 pub fn xor(collection: &Value, budget: &Budget) -> Result<i64> {
@@ -91,43 +97,28 @@ pub fn list(collection: &Value, budget: &Budget) -> Result<Value> {
     })
 }
 
-pub fn set(collection: &Value, budget: &Budget) -> Result<Value> {
-    Ok(match collection {
-        Value::Set(_) => collection.clone(),
-        _ => Value::set(stored(collection, budget)?),
-    })
-}
-
-fn letters(chars: &[char], budget: &Budget) -> Result<Vec<char>> {
-    budget.reserve::<char>(chars.len())?;
-    Ok(chars.to_vec())
+/// A list of the items after `arrange`; of a string, a string.
+fn rearranged(items: &Value, chars: fn(&mut [char]), arrange: fn(&mut [Value]), budget: &Budget) -> Result<Value> {
+    if let Value::Str(text) = items {
+        budget.reserve::<char>(text.len())?;
+        let mut text = text.to_vec();
+        chars(&mut text);
+        return Ok(Value::Str(Rc::new(text)));
+    }
+    let mut items = stored(items, budget)?;
+    arrange(&mut items);
+    Ok(Value::list(items))
 }
 
 pub fn sort(collection: &Value, budget: &Budget) -> Result<Value> {
     match collection {
         Value::Range(_) | Value::Set(_) => list(collection, budget),
-        Value::Str(chars) => {
-            let mut chars = letters(chars, budget)?;
-            chars.sort_unstable();
-            Ok(Value::Str(Rc::new(chars)))
-        }
-        _ => {
-            let mut items = stored(collection, budget)?;
-            items.sort_unstable();
-            Ok(Value::list(items))
-        }
+        _ => rearranged(collection, <[_]>::sort_unstable, <[_]>::sort_unstable, budget),
     }
 }
 
 pub fn reverse(collection: &Value, budget: &Budget) -> Result<Value> {
-    if let Value::Str(chars) = collection {
-        let mut chars = letters(chars, budget)?;
-        chars.reverse();
-        return Ok(Value::Str(Rc::new(chars)));
-    }
-    let mut items = stored(collection, budget)?;
-    items.reverse();
-    Ok(Value::list(items))
+    rearranged(collection, <[_]>::reverse, <[_]>::reverse, budget)
 }
 
 /// Stops at the end of the shortest.

@@ -1,5 +1,7 @@
 //! Combinations, subsets, products and partitions. Each is counted first, so one too large for memory fails at once.
 
+use itertools::Itertools;
+
 use super::{bytes_of, size, stored, with_room};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -11,54 +13,29 @@ fn binomial(n: u64, k: u64) -> u64 {
     n.checked_sub(k).map_or(0, |rest| (0..k.min(rest)).try_fold(1, step).unwrap_or(u64::MAX))
 }
 
-fn push_combinations(items: &[Value], k: usize, found: &mut Vec<Value>, budget: &Budget) -> Result<()> {
-    let mut chosen: Vec<usize> = (0..k).collect();
-    loop {
-        budget.spend(k as u64 + 1)?;
-        found.push(Value::list(chosen.iter().map(|&at| items[at].clone()).collect()));
-        let Some(place) = (0..k).rfind(|&place| chosen[place] + k - place < items.len()) else { return Ok(()) };
-        let next = chosen[place] + 1;
-        chosen[place..].iter_mut().zip(next..).for_each(|(slot, at)| *slot = at);
-    }
+/// The `count` lists, which have about `length` items each.
+fn listed(mut lists: impl Iterator<Item = Vec<Value>>, count: u64, length: u64, budget: &Budget) -> Result<Value> {
+    let mut found = with_room(count, bytes_of(length), budget)?;
+    lists.try_for_each(|list| budget.spend(list.len() as u64 + 1).map(|()| found.push(Value::list(list))))?;
+    Ok(Value::list(found))
 }
 
 /// In lexicographic order of the places chosen.
 pub fn combinations(collection: &Value, k: i64, budget: &Budget) -> Result<Value> {
     let Some(k) = u64::try_from(k).ok().filter(|&k| k <= collection.len()) else { return Ok(Value::list(Vec::new())) };
-    let mut found = with_room(binomial(collection.len(), k), bytes_of(k), budget)?;
-    let items = if k == 0 { Vec::new() } else { stored(collection, budget)? };
-    push_combinations(&items, size(k), &mut found, budget)?;
-    Ok(Value::list(found))
+    budget.reserve::<Value>(size(k))?;
+    listed(collection.items().combinations(size(k)), binomial(collection.len(), k), k, budget)
 }
 
-/// The smaller first.
 pub fn subsets(collection: &Value, budget: &Budget) -> Result<Value> {
-    let length = collection.len();
-    let mut found = with_room(1 << length.min(63), bytes_of(length / 2), budget)?;
-    let items = stored(collection, budget)?;
-    (0..=items.len()).try_for_each(|k| push_combinations(&items, k, &mut found, budget))?;
-    Ok(Value::list(found))
+    listed(collection.items().powerset(), 1 << collection.len().min(63), collection.len() / 2, budget)
 }
 
 /// The first list varies slowest.
 pub fn product(lists: &Value, budget: &Budget) -> Result<Value> {
     let lists = stored(lists, budget)?;
     let count = lists.iter().map(Value::len).fold(1, u64::saturating_mul);
-    let mut found = with_room(count, bytes_of(lists.len() as u64), budget)?;
-    let mut chosen = vec![0; lists.len()];
-    for _ in 0..count {
-        budget.spend(lists.len() as u64)?;
-        let mut items = Vec::with_capacity(lists.len());
-        items.extend(lists.iter().zip(&chosen).filter_map(|(list, &at)| list.item(at)));
-        found.push(Value::list(items));
-        for (list, at) in lists.iter().zip(&mut chosen).rev() {
-            *at = (*at + 1) % list.len();
-            if *at != 0 {
-                break;
-            }
-        }
-    }
-    Ok(Value::list(found))
+    listed(lists.iter().map(Value::items).multi_cartesian_product(), count, lists.len() as u64, budget)
 }
 
 /// Saturates.

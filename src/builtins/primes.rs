@@ -8,41 +8,17 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::value::Value;
 
-/// As Miller-Rabin bases, these decide every number below 2^64.
-const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-
-/// These decide every number below 2^32.
-const SHORT_BASES: [u64; 3] = [2, 7, 61];
-
 pub fn is_prime(number: i64) -> bool {
-    let Ok(number @ 2..) = u64::try_from(number) else { return false };
-    if let Some(&factor) = SMALL_PRIMES.iter().find(|&&prime| number.is_multiple_of(prime)) {
-        return number == factor;
+    // Most numbers have a small factor, which is far cheaper to find than a Miller-Rabin witness.
+    match [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37].into_iter().find(|prime| number % prime == 0) {
+        Some(factor) => number == factor,
+        None => number > 1 && (number < 41 * 41 || primal::is_prime(number as u64)),
     }
-    let bases: &[u64] = if number >> 32 == 0 { &SHORT_BASES } else { &SMALL_PRIMES };
-    number < 41 * 41 || bases.iter().all(|&base| is_strong_probable_prime(number, base))
-}
-
-fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
-    match a.checked_mul(b) {
-        Some(product) => product % modulus,
-        None => (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64,
-    }
-}
-
-fn is_strong_probable_prime(number: u64, base: u64) -> bool {
-    let twos = (number - 1).trailing_zeros();
-    let odd = (number - 1) >> twos;
-    let power = (0..odd.ilog2()).rev().fold(base, |power, bit| {
-        let square = multiply(power, power, number);
-        if odd >> bit & 1 == 1 { multiply(square, base, number) } else { square }
-    });
-    let squares = std::iter::successors(Some(power), |&last| Some(multiply(last, last, number)));
-    power == 1 || squares.take(twos as usize).any(|square| square == number - 1)
 }
 
 /// A proper factor of a composite number without small factors, by Pollard's rho with Brent's cycle search.
 fn proper_factor(number: u64, budget: &Budget) -> Result<u64> {
+    let multiply = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
     let mut batch = 64;
     let mut shift = 0;
     loop {
@@ -56,8 +32,8 @@ fn proper_factor(number: u64, budget: &Budget) -> Result<u64> {
                     anchor = runner;
                 }
                 steps += 1;
-                runner = (multiply(runner, runner, number) + shift) % number;
-                product = multiply(product, anchor.abs_diff(runner), number);
+                runner = (multiply(runner, runner) + shift) % number;
+                product = multiply(product, anchor.abs_diff(runner));
             }
             common = gcd(product, number);
         }
@@ -146,25 +122,11 @@ pub fn count_up_to(limit: i64, budget: &Budget) -> Result<i64> {
     with_primes(limit, budget, |primes| Ok(primes.len() as i64))
 }
 
-/// Eratosthenes, a segment at a time.
 fn sieve(limit: u64, budget: &Budget) -> Result<Vec<i64>> {
-    const SEGMENT: u64 = 1 << 16;
-    // There are fewer than 1.26 n / ln n primes up to n.
-    let most = 2 * (limit / u64::from(limit.max(2).ilog2()));
-    budget.reserve::<i64>(size(most))?;
-    let mut primes: Vec<i64> = Vec::with_capacity(size(most));
-    let mut start = 2;
-    while start <= limit {
-        // Every prime that a segment needs lies before it.
-        let end = (start + SEGMENT).min(start.saturating_mul(start)).min(limit + 1);
-        budget.spend(end - start)?;
-        let mut composite = vec![false; (end - start) as usize];
-        for prime in primes.iter().map(|&prime| prime as u64).take_while(|prime| prime * prime < end) {
-            let offset = (start.next_multiple_of(prime) - start) as usize;
-            composite.iter_mut().skip(offset).step_by(prime as usize).for_each(|mark| *mark = true);
-        }
-        primes.extend((start..end).filter(|number| !composite[(number - start) as usize]).map(|prime| prime as i64));
-        start = end;
-    }
-    Ok(primes)
+    let most = size(primal::estimate_prime_pi(limit).1);
+    budget.reserve::<i64>(most)?;
+    let (mut found, mut primes) =
+        (Vec::with_capacity(most), primal::Primes::all().take_while(|&prime| prime as u64 <= limit));
+    primes.try_for_each(|prime| budget.spend(16).map(|()| found.push(prime as i64)))?;
+    Ok(found)
 }

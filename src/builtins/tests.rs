@@ -1,7 +1,7 @@
 use super::ints::{arithmetic, binary, is_prime};
 use super::*;
 use crate::error::ErrorKind;
-use crate::ir::{CollectionOp, CompareOp, IntOp};
+use crate::syntax::ast::{CompareOp, IntOp};
 use crate::value::IntRange;
 
 fn run(builtin: Builtin, arguments: &[Value]) -> Result<Value> {

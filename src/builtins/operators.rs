@@ -7,8 +7,20 @@ use super::collections::find;
 use super::{size, stored, with_room};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::{CollectionOp, CompareOp};
+use crate::syntax::ast::CompareOp;
 use crate::value::{Brief, IntRange, Part, Play, Position, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CollectionOp {
+    Union,
+    Intersection,
+    Difference,
+    SymmetricDifference,
+    /// Of lists or strings.
+    Concatenate,
+    /// A list, string or position, and an int, in either order.
+    Repeat,
+}
 
 #[inline]
 pub fn index(collection: &Value, index: i64) -> Result<Value> {

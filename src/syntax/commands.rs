@@ -1,0 +1,110 @@
+//! The table of the statements that show a result. The parser, the checker, `:help` and completion read it, and a test
+//! writes its words into the grammar and the editor's. `session::commands::run` runs them.
+//!
+//! A row is the help text, then `Variant: "form", "example" { what differs from the defaults }`.
+
+use crate::value::Type;
+
+pub struct Usage {
+    /// How it is written, starting with its word.
+    pub form: &'static str,
+    pub help: &'static str,
+    /// A line that starts with `< ` is its input.
+    pub example: &'static str,
+    /// Whether a statement that starts with the word is always this one. A word that programs were once free to use is
+    /// not reserved: `word(4)` and `word - 1` stay expressions, and only what is no expression is this statement.
+    pub is_reserved: bool,
+    pub subject: Subject,
+    /// The types that the subject may have; any, if none is listed.
+    pub types: &'static [Type],
+    /// The names that may follow `with`.
+    pub settings: &'static [(&'static str, Type)],
+    /// Whether it takes `to "FILE"`.
+    pub writes_file: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    One,
+    Family,
+    /// A family whose ranges need no end.
+    OpenFamily,
+}
+
+const DEFAULTS: Usage = Usage {
+    form: "",
+    help: "",
+    example: "",
+    is_reserved: false,
+    subject: Subject::One,
+    types: &[Type::Position],
+    settings: &[],
+    writes_file: false,
+};
+
+const MEASURABLE: &[Type] = &[Type::Position, Type::Int, Type::Bool, Type::Outcome];
+
+macro_rules! commands {
+    ($($(#[doc = $help:tt])+ $variant:ident: $form:literal, $example:literal { $($field:ident: $value:expr),* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Verb { $($variant,)* }
+
+        const TABLE: &[(Verb, Usage)] = &[$((
+            Verb::$variant,
+            Usage { form: $form, help: concat!($($help),+), example: $example, $($field: $value,)* ..DEFAULTS },
+        ),)*];
+    };
+}
+
+commands! {
+    /// Outcomes and values. A family is a position with ranges for arguments, or any value followed by `for` clauses.
+    /// The file may be .csv, .md or .tex.
+    Table: r#"table FAMILY [to "FILE"]"#, "table Kayles(0..11)\ntable len(winning(Nim(n, 5, 6))) for n in 0..7"
+        { is_reserved: true, subject: Subject::Family, types: &[], writes_file: true }
+    /// The least period of the values and where it starts: proved, or only observed. An open range goes on until there
+    /// is a proof.
+    Period: "period FAMILY", "period Kayles(0..)" { is_reserved: true, subject: Subject::OpenFamily, types: MEASURABLE }
+    /// Formulas that fit the values. They are conjectures: paste one into `formula`, and `verify` it.
+    Guess: "guess FAMILY", "guess Bash(0..60)"
+        { is_reserved: true, subject: Subject::Family, types: MEASURABLE, settings: &[("beyond", Type::Bool)] }
+    /// Checks `formula` and `same as` against plain search, and stops at the first counterexample.
+    Verify: "verify FAMILY",
+        "game Few(n) { move take(k in 1..min(n, 3)) -> Few(n - k); formula sg = n % 4 }\nverify Few(0..100)"
+        { is_reserved: true, subject: Subject::Family }
+    /// Why it is won or lost: each part's mex, the nim-sum in binary, and how the winning move follows.
+    Explain: "explain POSITION [with limit = LINES]", "explain Nim(3, 4, 5)"
+        { is_reserved: true, settings: &[("limit", Type::Int)] }
+    /// Labels the positions P and N backwards from the end, round by round.
+    Label: "label POSITION [with limit = LINES, nodes = MOST]", "label Bash(5)"
+        { is_reserved: true, settings: &[("limit", Type::Int), ("nodes", Type::Int)] }
+    /// The values against one variable, or a heat map for two.
+    Plot: r#"plot FAMILY [to "FILE.svg"]"#, "plot Kayles(0..50)"
+        { is_reserved: true, subject: Subject::Family, types: MEASURABLE, writes_file: true }
+    /// The graph of the positions that can be reached, labelled. The file may be .svg or .dot.
+    Diagram: r#"diagram POSITION [to "FILE"] [with depth = MOVES, nodes = MOST]"#, "diagram Nim(1, 2)"
+        { is_reserved: true, settings: &[("depth", Type::Int), ("nodes", Type::Int)], writes_file: true }
+    /// A game against a perfect opponent. Type a move as it prints, or its number; or hint, undo or quit. Inside a
+    /// game, `play misere` says that the player who cannot move wins.
+    Play: r#"play POSITION [with first = "computer"]"#, "< take 1\n< take 3\nplay Bash(5)"
+        { is_reserved: true, settings: &[("first", Type::Str)] }
+}
+
+impl Verb {
+    pub fn named(word: &str) -> Option<Verb> {
+        TABLE.iter().find(|(_, usage)| usage.word() == word).map(|(verb, _)| *verb)
+    }
+
+    pub fn usage(self) -> &'static Usage {
+        &TABLE[self as usize].1
+    }
+}
+
+impl Usage {
+    pub fn all() -> impl Iterator<Item = &'static Usage> {
+        TABLE.iter().map(|(_, usage)| usage)
+    }
+
+    pub fn word(&self) -> &'static str {
+        self.form.split(' ').next().unwrap_or_default()
+    }
+}
