@@ -63,6 +63,8 @@ mod report;
 
 mod session;
 
+mod simd;
+
 mod solve;
 
 mod source;

@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use super::{Linear, System};
 
+const MOST_CASES: usize = 128;
+
 #[derive(Clone, Debug)]
 pub enum Condition {
     NotNegative(Linear),
@@ -98,6 +100,45 @@ impl Condition {
 
     pub fn implies(self, other: Condition) -> Condition {
         !self | other
+    }
+
+    /// `if self then yes else no`.
+    pub fn choose(self, yes: Condition, no: Condition) -> Condition {
+        self.clone() & yes | !self & no
+    }
+
+    /// The same for two things that are each given by cases.
+    pub fn choose_cases<T>(self, yes: Vec<(Condition, T)>, no: Vec<(Condition, T)>) -> Vec<(Condition, T)> {
+        let branch = |(applies, cases): (Condition, Vec<(Condition, T)>)| {
+            cases.into_iter().map(move |(when, value)| (when & applies.clone(), value))
+        };
+        [(!self.clone(), no), (self, yes)].into_iter().flat_map(branch).collect()
+    }
+
+    /// The number of its inequalities.
+    pub fn size(&self) -> usize {
+        match self {
+            Condition::NotNegative(_) => 1,
+            Condition::All(members) | Condition::Any(members) => members.iter().map(Condition::size).sum(),
+        }
+    }
+
+    /// Systems of which one holds exactly when the condition does. None if they are too many.
+    pub fn systems(&self) -> Option<Vec<System>> {
+        let few = |systems: Vec<System>| Some(systems).filter(|systems| systems.len() <= MOST_CASES);
+        match self {
+            Condition::NotNegative(linear) => Some(vec![System(vec![linear.clone()])]),
+            Condition::Any(members) => {
+                few(members.iter().map(Condition::systems).collect::<Option<Vec<_>>>()?.concat())
+            }
+            Condition::All(members) => members.iter().try_fold(vec![System::default()], |earlier, member| {
+                let own = member.systems()?;
+                let pairs = earlier.iter().flat_map(|a| own.iter().map(|b| a.and(b)));
+                let mut both = few(pairs.filter(|system| !system.is_impossible()).take(MOST_CASES + 1).collect())?;
+                both.iter_mut().for_each(System::tidy);
+                both.iter().all(|system| system.0.len() <= MOST_CASES).then_some(both)
+            }),
+        }
     }
 
     /// True only if no ints satisfy both. Each system that is looked at costs one of the `steps`.

@@ -4,10 +4,19 @@ use std::ops::{Add, Sub};
 
 use smallvec::SmallVec;
 
+use crate::eval::builtins::ints::gcd;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unknown {
     /// A field of the position that is moved from.
     Field(usize),
+    Binder(usize),
+    /// A field of a part that the move leaves, counted across the parts.
+    Piece(usize),
+    /// The counters that the move takes.
+    Taken,
+    /// An int that is the same in every position, but is known only once the `param`s are.
+    Constant(usize),
     /// An int of which only some facts are known.
     Opaque(usize),
 }
@@ -88,6 +97,27 @@ impl Linear {
         self.offset.try_into().ok().filter(|_| self.terms.is_empty())
     }
 
+    /// Whether it is made of constants alone.
+    pub fn is_constant(&self) -> bool {
+        self.terms.iter().all(|term| matches!(term.0, Unknown::Constant(_)))
+    }
+
+    /// The value with the given constants, and with 0 for every other unknown.
+    #[inline]
+    pub fn constant_part(&self, constants: &[i64]) -> i128 {
+        let term = |&(unknown, factor): &(Unknown, i64)| match unknown {
+            Unknown::Constant(index) => i128::from(factor) * i128::from(constants[index]),
+            _ => 0,
+        };
+        self.terms.iter().map(term).sum::<i128>() + self.offset
+    }
+
+    /// Uses `zero == 0`, in which `unknown` has the factor 1 or -1, to get rid of `unknown`.
+    pub fn substitute(&mut self, unknown: Unknown, zero: &Linear) -> Option<()> {
+        *self = zero.times(-self.factor(unknown) * zero.factor(unknown))? + &*self;
+        Some(())
+    }
+
     /// Small enough that its value at any ints fits 128 bits with room to spare.
     pub fn is_small(&self) -> bool {
         self.offset.unsigned_abs() < 1 << 96 && self.terms.iter().all(|term| term.1.unsigned_abs() <= 1 << 32)
@@ -107,14 +137,7 @@ impl Linear {
 
     /// Divides `self >= 0` by the factors' common divisor, which rules out solutions that are not whole.
     fn tighten(&mut self) {
-        let gcd = |mut a: i64, term: &(Unknown, i64)| {
-            let mut b = term.1.abs();
-            while b != 0 {
-                (a, b) = (b, a % b);
-            }
-            a
-        };
-        let divisor = self.terms.iter().fold(0, gcd);
+        let divisor = self.terms.iter().fold(0, |common, term| gcd(common, term.1.unsigned_abs())) as i64;
         if divisor > 1 {
             self.terms.iter_mut().for_each(|term| term.1 /= divisor);
             self.offset = self.offset.div_euclid(divisor.into());
@@ -129,6 +152,19 @@ pub struct System(pub Vec<Linear>);
 const MOST_INEQUALITIES: usize = 128;
 
 impl System {
+    pub fn and(&self, other: &System) -> System {
+        System([&self.0[..], &other.0].concat())
+    }
+
+    pub fn require_zero(&mut self, linear: Linear) {
+        self.0.extend([linear.clone().negated(), linear]);
+    }
+
+    /// True only if whatever satisfies this system satisfies `other`.
+    pub fn implies(&self, other: &System) -> bool {
+        other.0.iter().all(|member| self.and(&System(vec![(member + 1).negated()])).is_impossible())
+    }
+
     /// Fourier-Motzkin: keeps what must hold for some `unknown` to fit. Says whether an int is then sure to fit.
     /// None if the system grows too large.
     pub fn eliminate(&mut self, unknown: Unknown) -> Option<bool> {

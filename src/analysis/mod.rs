@@ -1,9 +1,21 @@
 //! What the form of a game's rules says about every position, as plain data. Nothing here runs a rule.
+//!
+//! `interval`, `linear`, `condition` and `term` are the arithmetic. `dependence` says what is constant, and `symbolic`
+//! follows an expression whose names have no values. `shape` and `termination` draw the conclusions.
 
 mod condition;
+mod dependence;
+mod interval;
 mod linear;
+pub mod shape;
+pub mod symbolic;
+mod term;
 mod termination;
+#[cfg(test)]
+mod tests;
 
 pub use condition::Condition;
+pub use dependence::{Dependency, depends_on, depends_through_calls};
+pub use interval::Interval;
 pub use linear::{Linear, System, Unknown};
 pub use termination::always_ends;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::heap::Heap;
-use super::moves::ENDLESS;
 use super::periodicity::{self, Period};
 use super::theorem::Theorem;
 use super::{Heaps, Source, lone_field, two_fields};
+use crate::analysis::shape::moves::ENDLESS;
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::value::{Instance, Part};
@@ -75,7 +75,8 @@ impl Heaps {
     /// Looks for a proved period in the values, or the misère values, of the fields up to `last`.
     pub fn prove_period(&mut self, rules: &Rules, instance: &Rc<Instance>, misere: bool, last: i64) -> Result<Search> {
         let found = self.game(rules, instance.game()).heap(rules, instance)?;
-        let Some((heap, setting)) = found.filter(|(heap, _)| !heap.game.scale.upward && (!misere || heap.subtracts()))
+        let Some((heap, recogniser)) =
+            found.filter(|(heap, _)| !heap.game.scale.upward && (!misere || heap.subtracts()))
         else {
             return Ok(Search::Unprovable);
         };
@@ -85,7 +86,7 @@ impl Heaps {
             None if heap.is_provable() => {
                 heap.seek_period(
                     last.min(heap.game.safe_size).saturating_sub(floor).saturating_add(1).max(0),
-                    setting,
+                    recogniser,
                 )?;
                 by_repeat(heap)
             }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use super::Source;
 use super::kernel::MOST_HEAPS;
 use super::periodicity::{self, Period};
-use super::shape::{Form, Recognised};
+use super::recognise::{Recognised, Recogniser};
 use super::table::Table;
 use super::theorem::Theorem;
 use crate::error::{Error, Result};
-use crate::eval::Rules;
 use crate::value::{Brief, Instance, IntRange, Part, Value};
 
 /// The work, in about processor cycles, that a heap beyond any table gets to find a period.
@@ -35,19 +34,11 @@ pub struct Tables {
     pub values: Table,
     /// For a subtraction game, which heaps have the value 0.
     pub outcomes: Table,
-    /// The heaps below this have all their families in `game.moves`.
+    /// The heaps below this have all their classes in `game.moves`.
     risen: usize,
-    /// Whether some larger heap has a family that is not understood.
+    /// Whether some larger heap has a class that is not understood.
     stuck: bool,
     subtracts: bool,
-}
-
-/// What it takes to run a game's rules.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub rules: &'a Rules,
-    pub form: &'a Form,
-    pub instance: &'a Rc<Instance>,
 }
 
 impl Heap {
@@ -84,7 +75,7 @@ impl Heap {
     /// The moves from the tabled heaps.
     pub fn moves_covered(&self) -> u64 {
         let length = self.tabled() as i64;
-        self.game.moves.families.iter().map(|family| family.count_below(length)).fold(0, u64::saturating_add)
+        self.game.moves.classes.iter().map(|class| class.count_below(length)).fold(0, u64::saturating_add)
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -113,28 +104,28 @@ impl Heap {
     }
 
     /// As `known`, but does the work. None if the game turns out not to be understood that far.
-    pub fn value(&mut self, heap: i64, outcome_only: bool, setting: Setting) -> Result<Option<(i64, Source)>> {
+    pub fn value(&mut self, heap: i64, outcome_only: bool, recogniser: Recogniser) -> Result<Option<(i64, Source)>> {
         loop {
             let known = self.known(heap, outcome_only);
             if known.is_some() || self.theorem.is_some() {
                 return Ok(known);
             }
             let sieve = outcome_only && heap >= SIEVED_FROM && self.tables().subtracts;
-            if heap >= FAR && !self.is_worth_a_table(heap, sieve, setting)? {
+            if heap >= FAR && !self.is_worth_a_table(heap, sieve, recogniser)? {
                 return Ok(None);
             }
-            if self.is_dense_and_irregular() || !self.grow(heap, usize::MAX, sieve, setting)? {
+            if self.is_dense_and_irregular() || !self.grow(heap, usize::MAX, sieve, recogniser)? {
                 return Ok(None);
             }
         }
     }
 
     /// False where a search would do better, and an error where neither has a chance.
-    fn is_worth_a_table(&mut self, heap: i64, sieve: bool, setting: Setting) -> Result<bool> {
+    fn is_worth_a_table(&mut self, heap: i64, sieve: bool, recogniser: Recogniser) -> Result<bool> {
         let provable = self.is_provable();
         let tables = Tables::of(&mut self.tables, &self.game);
         let (table, moves) = (if sieve { &tables.outcomes } else { &tables.values }, &self.game.moves);
-        let (searched, bytes_left) = (table.len(), setting.rules.world.budget.bytes_left());
+        let (searched, bytes_left) = (table.len(), recogniser.rules.world.budget.bytes_left());
         let room = (bytes_left / table.kernel.values.entry_size()).saturating_add(searched).min(MOST_HEAPS) as i64;
         let shortest_proof = if provable { moves.most_taken().max(moves.regular_from()) } else { i64::MAX };
         let reachable = if self.game.rising.is_empty() { moves.reachable(heap) } else { f64::MAX };
@@ -146,27 +137,27 @@ impl Heap {
             return Ok(true);
         }
         // A fault in the rules is worth more to the user than a refusal.
-        let is_searchable = reachable * HEAPS_PER_SEARCHED < bytes_left as f64 || !self.rise(256, setting)?;
-        if is_searchable { Ok(false) } else { Err(self.out_of_reach(heap, searched, setting.instance)) }
+        let is_searchable = reachable * HEAPS_PER_SEARCHED < bytes_left as f64 || !self.rise(256, recogniser)?;
+        if is_searchable { Ok(false) } else { Err(self.out_of_reach(heap, searched, recogniser.instance)) }
     }
 
     /// Whether the rules give ever more subtractions, each with a guard of its own. Compiled code is faster then.
     fn is_dense_and_irregular(&self) -> bool {
         let moves = &self.game.moves;
-        !self.game.rising.is_empty() && moves.families.len() > 256 && !self.subtracts() && moves.most_heaps() == 1
+        !self.game.rising.is_empty() && moves.classes.len() > 256 && !self.subtracts() && moves.most_heaps() == 1
     }
 
     /// Extends the values until they prove a period, or `heaps` of them do not.
-    pub fn seek_period(&mut self, heaps: i64, setting: Setting) -> Result<()> {
+    pub fn seek_period(&mut self, heaps: i64, recogniser: Recogniser) -> Result<()> {
         let limit = usize::try_from(heaps).unwrap_or(usize::MAX);
         while self.tables().values.period.is_none() && self.tables().values.len() < limit {
             if self.tables().values.len() >= MOST_HEAPS {
                 return Err(Error::limit("a table holds at most 2^31 heaps, so the answer is unknown"));
             }
-            self.grow(heaps - 1, limit, false, setting)?;
+            self.grow(heaps - 1, limit, false, recogniser)?;
         }
         match &mut self.tables {
-            Some(tables) => tables.values.seek_period(&self.game.moves, &setting.rules.world.budget),
+            Some(tables) => tables.values.seek_period(&self.game.moves, &recogniser.rules.world.budget),
             None => Ok(()),
         }
     }
@@ -176,20 +167,20 @@ impl Heap {
     }
 
     /// Adds one batch to a table, on the way to `heap`. False if the game is not understood that far.
-    fn grow(&mut self, heap: i64, limit: usize, sieve: bool, setting: Setting) -> Result<bool> {
+    fn grow(&mut self, heap: i64, limit: usize, sieve: bool, recogniser: Recogniser) -> Result<bool> {
         let tables = Tables::of(&mut self.tables, &self.game);
         let table = if sieve { &tables.outcomes } else { &tables.values };
         let length = table.next_length(&self.game.moves, heap).min(limit).min(MOST_HEAPS);
-        if !self.rise(length, setting)? {
+        if !self.rise(length, recogniser)? {
             return Ok(false);
         }
-        let (provable, budget) = (self.is_provable(), &setting.rules.world.budget);
+        let (provable, budget) = (self.is_provable(), &recogniser.rules.world.budget);
         let tables = Tables::of(&mut self.tables, &self.game);
         if sieve && !tables.subtracts {
             return Ok(true);
         }
         let table = if sieve { &mut tables.outcomes } else { &mut tables.values };
-        budget.set_task(&setting.instance.signature.name, table.len() as u64);
+        budget.set_task(&recogniser.instance.signature.name, table.len() as u64);
         table.kernel.extend(&self.game.moves, length, budget)?;
         if provable {
             table.seek_period_when_due(&self.game.moves, budget)?;
@@ -197,14 +188,14 @@ impl Heap {
         Ok(true)
     }
 
-    /// Gets all the families of the heaps below `length`.
-    fn rise(&mut self, length: usize, setting: Setting) -> Result<bool> {
+    /// Gets all the classes of the heaps below `length`.
+    fn rise(&mut self, length: usize, recogniser: Recogniser) -> Result<bool> {
         let tables = Tables::of(&mut self.tables, &self.game);
         if self.game.rising.is_empty() || length <= tables.risen {
             return Ok(true);
         }
         let heaps = IntRange { first: tables.risen as i64, last: length as i64 - 1 };
-        tables.stuck = tables.stuck || !setting.form.rise(&mut self.game, setting.rules, setting.instance, heaps)?;
+        tables.stuck = tables.stuck || !recogniser.rise(&mut self.game, heaps)?;
         if !tables.stuck {
             (tables.risen, tables.subtracts) = (length, self.game.moves.is_subtraction());
         }

@@ -1,7 +1,7 @@
 //! What misère theory needs to know of a game on one heap.
 
-use super::moves::Leaves;
 use super::{Heaps, Period, lone_field, periodicity};
+use crate::analysis::shape::moves::Leaves;
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::value::Part;
@@ -29,9 +29,9 @@ impl Heaps {
         let Some(field) = lone_field(part).filter(|&field| field > COUNTLESS) else { return Ok(false) };
         let Some((heap, _)) = self.game(rules, part.game()).heap(rules, &part.instance)? else { return Ok(false) };
         let Some(counters) = heap.counters(field) else { return Ok(false) };
-        let is_ordinary = heap.game.moves.families.iter().all(|family| family.heaps.first < counters / 2)
+        let is_ordinary = heap.game.moves.classes.iter().all(|class| class.heaps.first < counters / 2)
             && heap.game.moves.largest_least() < counters / 4;
-        let mut lasting = heap.game.moves.lasting().filter(|family| family.leaves != Leaves::Nothing);
-        Ok(is_ordinary && lasting.any(|family| family.take.first < counters / COUNTLESS))
+        let mut lasting = heap.game.moves.lasting().filter(|class| class.leaves != Leaves::Nothing);
+        Ok(is_ordinary && lasting.any(|class| class.take.first < counters / COUNTLESS))
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! Every answer is exact, and every question may be declined with None, which leaves it to the general search.
 
+mod constants;
 mod grounds;
 mod heap;
 mod kernel;
 mod misere;
-mod moves;
 mod periodicity;
-mod shape;
+mod recognise;
 mod table;
 mod theorem;
 mod values;
@@ -19,13 +19,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use grounds::{Argument, Grounds, Proof, Search};
-pub use kernel::{Instructions, Job, Lanes, RareValues};
+pub use kernel::RareValues;
 pub use periodicity::{Period, observed};
 pub use theorem::Theorem;
 pub use winning::Goal;
 
-use self::heap::{Heap, Setting};
-use self::shape::Shape;
+use self::heap::Heap;
+use self::recognise::{Recogniser, run_of_amounts};
+use crate::analysis::shape::Shape;
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::ir::GameId;
@@ -52,29 +53,30 @@ pub struct Summary {
 
 /// What is known of each game, by its id.
 #[derive(Default)]
-pub struct Heaps(Vec<Option<Box<Known>>>);
+pub struct Heaps(Vec<Option<Box<GameState>>>);
 
-struct Known {
+struct GameState {
     shape: Shape,
     has_formula: bool,
+    used_wythoff: bool,
     /// The instance that was last asked about. Its heap is None if it is not recognised.
     current: Option<(Rc<Instance>, Option<Heap>)>,
     others: FxHashMap<Rc<Instance>, Option<Heap>>,
     /// The address of the instance that `value_in_passing` saw last.
     last_passing: usize,
-    lines: winning::LinesByBinder,
+    readings: winning::ReadingsByBinder,
 }
 
-impl Known {
+impl GameState {
     /// A judge's input may have new `param`s in every query. The first query about each then sets nothing up.
     #[inline]
     fn value_in_passing(&mut self, instance: &Rc<Instance>, field: i64) -> Option<i64> {
-        let (Shape::OneHeap(form), Some(current)) = (&self.shape, &self.current) else { return None };
+        let (Shape::OneHeap(readings), Some(current)) = (&self.shape, &self.current) else { return None };
         let address = Rc::as_ptr(instance).addr();
         if Rc::ptr_eq(&current.0, instance) || std::mem::replace(&mut self.last_passing, address) == address {
             return None;
         }
-        let amounts = form.run_of_amounts(instance, field)?;
+        let amounts = run_of_amounts(readings, instance, field)?;
         Theorem::Run { least: amounts.first, most: amounts.last }.value(field)
     }
 
@@ -82,8 +84,9 @@ impl Known {
         &'a mut self,
         rules: &'a Rules,
         instance: &'a Rc<Instance>,
-    ) -> Result<Option<(&'a mut Heap, Setting<'a>)>> {
-        let Shape::OneHeap(form) = &self.shape else { return Ok(None) };
+    ) -> Result<Option<(&'a mut Heap, Recogniser<'a>)>> {
+        let Shape::OneHeap(readings) = &self.shape else { return Ok(None) };
+        let recogniser = Recogniser { rules, readings, instance };
         match &mut self.current {
             Some(current) if Rc::ptr_eq(&current.0, instance) => {}
             Some(current) if current.0 == *instance => current.0 = instance.clone(),
@@ -91,7 +94,7 @@ impl Known {
                 let kept = if self.others.is_empty() { None } else { self.others.remove(instance) };
                 let heap = match kept {
                     Some(heap) => heap,
-                    None => form.recognise(rules, instance)?.map(Heap::new),
+                    None => recogniser.recognise()?.map(Heap::new),
                 };
                 if let Some((instance, heap)) = current.replace((instance.clone(), heap))
                     && !heap.as_ref().is_some_and(Heap::is_cheap)
@@ -101,13 +104,13 @@ impl Known {
             }
         }
         let heap = self.current.as_mut().and_then(|current| current.1.as_mut());
-        Ok(heap.map(|heap| (heap, Setting { rules, form, instance })))
+        Ok(heap.map(|heap| (heap, recogniser)))
     }
 }
 
 impl Heaps {
     #[inline]
-    fn game(&mut self, rules: &Rules, game: GameId) -> &mut Known {
+    fn game(&mut self, rules: &Rules, game: GameId) -> &mut GameState {
         if self.0.len() <= game {
             self.0.resize_with(game + 1, || None);
         }
@@ -116,8 +119,8 @@ impl Heaps {
             let game = program.game(game);
             let (shape, has_formula) =
                 (Shape::of(&program, game), game.formula_sg.is_some() || game.formula_wins.is_some());
-            let (current, others, last_passing, lines) = Default::default();
-            Box::new(Known { shape, has_formula, current, others, last_passing, lines })
+            let (used_wythoff, current, others, last_passing, readings) = Default::default();
+            Box::new(GameState { shape, has_formula, used_wythoff, current, others, last_passing, readings })
         })
     }
 
@@ -172,24 +175,26 @@ impl Heaps {
         if let Some(value) = known.value_in_passing(instance, field) {
             return Ok(Some((value, Source::Theorem)));
         }
-        let Some((heap, setting)) = known.heap(rules, instance)? else { return Ok(None) };
-        heap.counters(field).map_or(Ok(None), |counters| heap.value(counters, outcome_only, setting))
+        let Some((heap, recogniser)) = known.heap(rules, instance)? else { return Ok(None) };
+        heap.counters(field).map_or(Ok(None), |counters| heap.value(counters, outcome_only, recogniser))
     }
 
     /// The size of the Nim heap that the part equals in misère play. In a subtraction game that is its SG value,
     /// because every heap of value 0 that has a move has one to value 1 (Ferguson's pairing).
     pub fn misere_nim_heap(&mut self, rules: &Rules, part: &Part) -> Result<Option<i64>> {
         let Some(field) = lone_field(part) else { return Ok(None) };
-        let Some((heap, setting)) = self.game(rules, part.game()).heap(rules, &part.instance)? else { return Ok(None) };
+        let Some((heap, recogniser)) = self.game(rules, part.game()).heap(rules, &part.instance)? else {
+            return Ok(None);
+        };
         let Some(counters) = heap.counters(field).filter(|_| heap.subtracts()) else { return Ok(None) };
-        Ok(heap.value(counters, false, setting)?.filter(|_| heap.subtracts()).map(|known| known.0))
+        Ok(heap.value(counters, false, recogniser)?.filter(|_| heap.subtracts()).map(|known| known.0))
     }
 
     /// One for each game that has given an answer. The method is that of the `param`s last asked about.
     pub fn summaries(&self) -> Vec<Summary> {
-        let summary = |(game, known): (GameId, &Option<Box<Known>>)| {
+        let summary = |(game, known): (GameId, &Option<Box<GameState>>)| {
             let known = known.as_ref()?;
-            if let Shape::Wythoff { used: true, .. } = known.shape {
+            if known.used_wythoff {
                 return Some(Summary { game, method: "theorem (Wythoff)", is_periodic: false, heaps: 0, moves: 0 });
             }
             let all = || known.current.iter().map(|current| &current.1).chain(known.others.values()).flatten();
@@ -202,9 +207,10 @@ impl Heaps {
 
     /// Whether the player to move wins, if the rules are Wythoff's.
     pub fn wythoff_wins(&mut self, rules: &Rules, game: GameId, heaps: [i64; 2]) -> Option<bool> {
-        let Shape::Wythoff { safe_size, used } = &mut self.game(rules, game).shape else { return None };
-        *used = true;
-        heaps.iter().all(|heap| (0..=*safe_size).contains(heap)).then(|| !theorem::wythoff_loses(heaps))
+        let known = self.game(rules, game);
+        let Shape::Wythoff { safe_size } = known.shape else { return None };
+        known.used_wythoff = true;
+        heaps.iter().all(|heap| (0..=safe_size).contains(heap)).then(|| !theorem::wythoff_loses(heaps))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Finds periods: those that a theorem proves, and those that are only observed.
 
-use super::moves::{ENDLESS, Moves};
-use super::values::Entry;
+use crate::analysis::shape::moves::{ENDLESS, Moves};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::simd::Entry;
 
 /// `value(n + length) == value(n) + saltus` from `start` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

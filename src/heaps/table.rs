@@ -1,9 +1,9 @@
 //! The values of one game: a table that grows until it proves a period.
 
 use super::kernel::Kernel;
-use super::moves::Moves;
 use super::periodicity::{self, Period};
 use super::values::with_entries;
+use crate::analysis::shape::moves::Moves;
 use crate::budget::Budget;
 use crate::error::Result;
 

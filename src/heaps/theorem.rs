@@ -1,6 +1,7 @@
 //! Games whose values have a closed form.
 
-use super::moves::{ENDLESS, Family, Interval, Leaves, Moves};
+use crate::analysis::Interval;
+use crate::analysis::shape::moves::{ENDLESS, Leaves, MoveClass, Moves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Theorem {
@@ -14,18 +15,18 @@ pub enum Theorem {
 
 impl Theorem {
     pub fn of(moves: &Moves) -> Option<Theorem> {
-        if let [only] = &moves.families[..]
+        if let [only] = &moves.classes[..]
             && only.is_subtraction()
         {
             return Some(Theorem::Run { least: only.take.first, most: only.take.last });
         }
-        moves.families.iter().find(|family| family.is_subtraction() && family.take == Interval::new(1, ENDLESS))?;
-        let mut keeping_all = moves.families.iter().filter(|family| family.take.first == 0).peekable();
+        moves.classes.iter().find(|class| class.is_subtraction() && class.take == Interval::new(1, ENDLESS))?;
+        let mut keeping_all = moves.classes.iter().filter(|class| class.take.first == 0).peekable();
         if keeping_all.peek().is_none() {
             return Some(Theorem::NimAndMore);
         }
-        let only_halves = keeping_all.clone().all(|family| matches!(family.leaves, Leaves::Two(_)));
-        let alone = moves.families.iter().all(|family| family.take.last == 0 || !family.breaks());
+        let only_halves = keeping_all.clone().all(|class| matches!(class.leaves, Leaves::Two(_)));
+        let alone = moves.classes.iter().all(|class| class.take.last == 0 || !class.breaks());
         (only_halves && alone && keeping_all.any(splits_every_way)).then_some(Theorem::Lasker)
     }
 
@@ -104,10 +105,10 @@ impl Theorem {
 /// What Lasker's Nim adds to a heap that is not empty, by its remainder modulo 4.
 const LASKER_SHIFT: [i64; 4] = [-1, 0, 0, 1];
 
-fn splits_every_way(family: &Family) -> bool {
-    let Leaves::Two(halves) = family.leaves else { return false };
+fn splits_every_way(class: &MoveClass) -> bool {
+    let Leaves::Two(halves) = class.leaves else { return false };
     let every_way = |heap| halves.smaller(heap) == Interval::new(1, heap / 2);
-    let lasts = family.heaps.first <= 2 && family.heaps.last == ENDLESS;
+    let lasts = class.heaps.first <= 2 && class.heaps.last == ENDLESS;
     lasts && halves.regular_from() < 64 && (2..=halves.regular_from() + 2).all(every_way)
 }
 

@@ -1,33 +1,6 @@
 //! A table of SG values in the narrowest type that holds them.
 
-/// An unsigned integer that a table stores.
-pub trait Entry: Copy + Eq + Default {
-    const MAX: usize;
-
-    fn new(value: usize) -> Self;
-
-    fn get(self) -> usize;
-}
-
-macro_rules! entries {
-    ($($int:ty),*) => {$(
-        impl Entry for $int {
-            const MAX: usize = <$int>::MAX as usize;
-
-            #[inline(always)]
-            fn new(value: usize) -> Self {
-                value as $int
-            }
-
-            #[inline(always)]
-            fn get(self) -> usize {
-                self as usize
-            }
-        }
-    )*};
-}
-
-entries!(u8, u16, u32);
+use crate::simd::Entry;
 
 pub enum Values {
     Narrow(Vec<u8>),

@@ -1,19 +1,19 @@
 //! Finds the moves of a heap that reach a given value, in their written order, without going through the others.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::constants::each_binding;
 use super::heap::Heap;
-use super::moves::Interval;
-use super::shape::{Line, Lines};
 use super::theorem::{golden_multiple, wythoff_loses, wythoff_partner};
 use super::{Heaps, lone_field, two_fields};
+use crate::analysis::shape::Reading;
+use crate::analysis::{Interval, Linear, Unknown};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::eval::{Flow, Interpreter, Rules};
-use crate::ir::{Clause, Game, Program, Rule};
-use crate::value::{Brief, Part, Value};
+use crate::ir::{Clause, Game, Pattern, Program, Rule};
+use crate::value::{Brief, IntRange, Part, Value};
 
 /// A shorter range is simply gone through.
 const LONG_RANGE: u64 = 8;
@@ -22,8 +22,18 @@ const LONG_RANGE: u64 = 8;
 const ENDLESS_RANGE: u64 = 1 << 40;
 const MOST_MOVES_OF_ENDLESS_RANGE: u64 = 1 << 20;
 
-/// By rule and clause.
-pub type LinesByBinder = FxHashMap<(usize, usize), Option<Rc<Lines>>>;
+const MOST_RUNS: usize = 4096;
+const BINDER: Unknown = Unknown::Binder(0);
+
+/// By rule and clause, the rest of a rule after one of its binders.
+pub type ReadingsByBinder = FxHashMap<(usize, usize), Option<Reading>>;
+
+/// For each value `x` of the binder in `binder`, there is a move that leaves the fields `start + slope * x`.
+struct Run {
+    binder: Interval,
+    /// Each start and slope.
+    fields: SmallVec<[(i128, i64); 3]>,
+}
 
 /// What a move must leave.
 #[derive(Clone, Copy)]
@@ -43,18 +53,19 @@ impl Heaps {
         let known = self.game(rules, part.game());
         known.heap(rules, &part.instance)?;
         let heap = known.current.as_ref().and_then(|current| current.1.as_ref());
-        let judge = match (goal, heap) {
-            (Goal::Value(value), Some(heap)) if value_of(heap, part).is_some() => Judge::Value(heap, value),
-            (Goal::GoldenPair, _) if is_wythoff => Judge::GoldenPair,
+        let checker = match (goal, heap) {
+            (Goal::Value(value), Some(heap)) if value_of(heap, part).is_some() => Checker::Value(heap, value),
+            (Goal::GoldenPair, _) if is_wythoff => Checker::GoldenPair,
             _ => return Ok(false),
         };
         let program = rules.world.program();
-        let (game, budget, lines) = (program.game(part.game()), &rules.world.budget, &mut known.lines);
+        let (game, budget, readings) = (program.game(part.game()), &rules.world.budget, &mut known.readings);
         rules.interpret(|interpreter| {
             interpreter.open_frames(&part.instance, &part.fields, game.frame);
-            let mut walk = Walk { program: &program, game, part, judge, lines, budget, binders: Vec::new(), visit };
+            let mut search =
+                MoveSearch { program: &program, game, part, checker, readings, budget, binders: Vec::new(), visit };
             for rule in 0..game.rules.len() {
-                if walk.clauses(interpreter, rule, 0)? == Flow::Stop {
+                if search.clauses(interpreter, rule, 0)? == Flow::Stop {
                     break;
                 }
             }
@@ -67,66 +78,66 @@ fn value_of(heap: &Heap, part: &Part) -> Option<i64> {
     Some(heap.known(heap.counters(lone_field(part)?)?, false)?.0)
 }
 
-struct Walk<'a, 'v> {
+struct MoveSearch<'a, 'v> {
     program: &'a Program,
     game: &'a Game,
     part: &'a Part,
-    judge: Judge<'a>,
-    lines: &'a mut LinesByBinder,
+    checker: Checker<'a>,
+    readings: &'a mut ReadingsByBinder,
     budget: &'a Budget,
     binders: Vec<Value>,
     visit: &'a mut Visitor<'v>,
 }
 
-impl Walk<'_, '_> {
-    fn clauses(&mut self, run: &mut Interpreter, rule: usize, first: usize) -> Result<Flow> {
+impl MoveSearch<'_, '_> {
+    fn clauses(&mut self, interpreter: &mut Interpreter, rule: usize, first: usize) -> Result<Flow> {
         let written = &self.game.rules[rule];
         for (index, clause) in written.clauses.iter().enumerate().skip(first) {
-            let value = run.at(0).value(clause.expr())?;
+            let value = interpreter.at(0).value(clause.expr())?;
             match clause {
-                Clause::For(..) => return self.binder(run, rule, index, &value),
+                Clause::For(..) => return self.binder(interpreter, rule, index, &value),
                 Clause::If(_) if !value.as_bool() => return Ok((self.visit)(false, written, &[], &[])),
                 Clause::If(_) => {}
-                Clause::Let(pattern, _) => run.bind(pattern, value)?,
+                Clause::Let(pattern, _) => interpreter.bind(pattern, value)?,
             }
         }
-        let target = run.at(0).value(&written.target)?;
+        let target = interpreter.at(0).value(&written.target)?;
         let parts = &target.as_position().parts;
-        Ok((self.visit)(self.judge.accepts(parts), written, &self.binders, parts))
+        Ok((self.visit)(self.checker.accepts(parts), written, &self.binders, parts))
     }
 
-    fn item(&mut self, run: &mut Interpreter, rule: usize, clause: usize, item: Value) -> Result<Flow> {
+    fn item(&mut self, interpreter: &mut Interpreter, rule: usize, clause: usize, item: Value) -> Result<Flow> {
         self.budget.spend(8)?;
         if let Clause::For(pattern, _) = &self.game.rules[rule].clauses[clause] {
-            run.at(0).bind(pattern, item.clone())?;
+            interpreter.at(0).bind(pattern, item.clone())?;
         }
         self.binders.push(item);
-        let flow = self.clauses(run, rule, clause + 1);
+        let flow = self.clauses(interpreter, rule, clause + 1);
         self.binders.pop();
         flow
     }
 
-    fn binder(&mut self, run: &mut Interpreter, rule: usize, clause: usize, items: &Value) -> Result<Flow> {
-        let Some(mut lines) = self.lines_through(run, rule, clause, items)? else {
+    fn binder(&mut self, interpreter: &mut Interpreter, rule: usize, clause: usize, items: &Value) -> Result<Flow> {
+        let Some(mut runs) = self.runs_through(interpreter, rule, clause, items)? else {
             for item in items.items() {
-                if self.item(run, rule, clause, item)? == Flow::Stop {
+                if self.item(interpreter, rule, clause, item)? == Flow::Stop {
                     return Ok(Flow::Stop);
                 }
             }
             return Ok(Flow::Continue);
         };
-        // Each line is cut down to start at its next hit.
+        // Each run is cut down to start at its next hit.
         let mut visited = None;
         for found in 0.. {
-            for line in lines.iter_mut().filter(|line| visited.is_none_or(|visited| line.binder.first == visited)) {
-                let from = if visited.is_some() { line.binder.first.checked_add(1) } else { Some(line.binder.first) };
-                let hit = from.map_or(Ok(None), |from| self.judge.next_hit(line, from, self.budget))?;
-                line.binder = hit.map_or(Interval::new(1, 0), |hit| Interval::new(hit, line.binder.last));
+            for run in runs.iter_mut().filter(|run| visited.is_none_or(|visited| run.binder.first == visited)) {
+                let from = if visited.is_some() { run.binder.first.checked_add(1) } else { Some(run.binder.first) };
+                let hit = from.map_or(Ok(None), |from| self.checker.next_hit(run, from, self.budget))?;
+                run.binder = hit.map_or(Interval::new(1, 0), |hit| Interval::new(hit, run.binder.last));
             }
-            lines.retain(|line| !line.binder.is_empty());
-            visited = lines.iter().map(|line| line.binder.first).min();
+            runs.retain(|run| !run.binder.is_empty());
+            visited = runs.iter().map(|run| run.binder.first).min();
             let Some(next) = visited else { break };
-            if self.item(run, rule, clause, Value::Int(next))? == Flow::Stop {
+            if self.item(interpreter, rule, clause, Value::Int(next))? == Flow::Stop {
                 return Ok(Flow::Stop);
             } else if found == MOST_MOVES_OF_ENDLESS_RANGE && items.len() >= ENDLESS_RANGE {
                 let message = format!("{} has too many winning moves to list", Brief(self.part, 80));
@@ -136,63 +147,73 @@ impl Walk<'_, '_> {
         Ok(Flow::Continue)
     }
 
-    fn lines_through(
+    fn runs_through(
         &mut self,
-        run: &mut Interpreter,
+        interpreter: &mut Interpreter,
         rule: usize,
         clause: usize,
         items: &Value,
-    ) -> Result<Option<Vec<Line>>> {
-        let Value::Range(range) = items else { return Ok(None) };
-        if range.len() < LONG_RANGE {
+    ) -> Result<Option<Vec<Run>>> {
+        let written = &self.game.rules[rule];
+        let (Value::Range(range), &Clause::For(Pattern::Local(slot), _), LONG_RANGE..) =
+            (items, &written.clauses[clause], items.len())
+        else {
             return Ok(None);
-        }
-        let read = || Lines::after(self.program, self.game, &self.game.rules[rule], clause).map(Rc::new);
-        let Some(lines) = self.lines.entry((rule, clause)).or_insert_with(read) else { return Ok(None) };
-        run.widen_frames(lines.slots());
-        lines.within(Interval::new(range.first, range.last), run, &self.part.instance, self.budget)
+        };
+        let read = || Reading::of(self.program, self.game, &[(slot, BINDER)], (written, clause + 1), u32::MAX).0;
+        let reading = self.readings.entry((rule, clause)).or_insert_with(read).as_ref();
+        let Some(reading) = reading.filter(|reading| reading.binders.is_empty()) else { return Ok(None) };
+        let (mut runs, range) = (Vec::new(), Interval::new(range.first, range.last));
+        let mut add = |constants: &[i64]| {
+            let along = |linear: &Linear| (linear.constant_part(constants), linear.factor(BINDER));
+            for case in &reading.cases {
+                let allowed = case.system.0.iter().map(along).map(|(start, slope)| Interval::solving(slope, start));
+                let fields = case.fields.iter().map(along).collect();
+                runs.push(Run { binder: allowed.fold(range, Interval::meet), fields });
+            }
+            runs.len() <= MOST_RUNS
+        };
+        interpreter.widen_frames(reading.slots);
+        let heaps = IntRange { first: 0, last: 0 };
+        Ok(each_binding(&reading.steps, (interpreter, &self.part.instance, self.budget), heaps, &mut add)?
+            .then_some(runs))
     }
 }
 
 #[derive(Clone, Copy)]
-enum Judge<'a> {
+enum Checker<'a> {
     Value(&'a Heap, i64),
     GoldenPair,
 }
 
-impl Judge<'_> {
+impl Checker<'_> {
     fn accepts(self, parts: &[Part]) -> bool {
         match self {
-            Judge::Value(heap, value) => {
+            Checker::Value(heap, value) => {
                 parts.iter().try_fold(0, |total, part| Some(total ^ value_of(heap, part)?)) == Some(value)
             }
-            Judge::GoldenPair => parts.iter().filter_map(two_fields).all(wythoff_loses),
+            Checker::GoldenPair => parts.iter().filter_map(two_fields).all(wythoff_loses),
         }
     }
 
     /// A value of the binder from `from` on, such that no earlier one reaches the goal. None if none does.
-    fn next_hit(self, line: &Line, from: i64, budget: &Budget) -> Result<Option<i64>> {
-        if from > line.binder.last {
+    fn next_hit(self, run: &Run, from: i64, budget: &Budget) -> Result<Option<i64>> {
+        if from > run.binder.last {
             return Ok(None);
         }
         let fields =
-            line.fields.iter().map(|&(start, slope)| ((start + i128::from(slope) * i128::from(from)) as i64, slope));
+            run.fields.iter().map(|&(start, slope)| ((start + i128::from(slope) * i128::from(from)) as i64, slope));
         let steps = match self {
-            Judge::Value(heap, value) => {
+            Checker::Value(heap, value) => {
                 let scale = heap.game.scale;
                 let heaps =
                     fields.map(|(field, slope)| (scale.counters(field), if scale.upward { -slope } else { slope }));
-                steps_to_value(
-                    heap,
-                    value,
-                    &heaps.collect::<smallvec::SmallVec<[_; 3]>>(),
-                    line.binder.last.abs_diff(from),
-                    budget,
-                )?
+                let heaps: SmallVec<[_; 3]> = heaps.collect();
+                steps_to_value(heap, value, &heaps, run.binder.last.abs_diff(from), budget)?
             }
-            Judge::GoldenPair => steps_to_golden_pair(&fields.collect::<Vec<_>>()),
+            Checker::GoldenPair => steps_to_golden_pair(&fields.collect::<Vec<_>>()),
         };
-        Ok(steps.and_then(|steps| from.checked_add_unsigned(steps)).filter(|&hit| hit <= line.binder.last))
+        Ok(steps.and_then(|steps| from.checked_add_unsigned(steps)).filter(|&hit| hit <= run.binder.last))
     }
 }
 
@@ -200,7 +221,7 @@ impl Judge<'_> {
 fn steps_to_value(heap: &Heap, value: i64, heaps: &[(i64, i64)], most: u64, budget: &Budget) -> Result<Option<u64>> {
     let value_of = |counters: i64| heap.known(counters.max(0), false).map_or(0, |known| known.0);
     let value = heaps.iter().filter(|heap| heap.1 == 0).fold(value, |value, heap| value ^ value_of(heap.0));
-    let moving: smallvec::SmallVec<[(i64, i64); 3]> = heaps.iter().copied().filter(|heap| heap.1 != 0).collect();
+    let moving: SmallVec<[(i64, i64); 3]> = heaps.iter().copied().filter(|heap| heap.1 != 0).collect();
     let distance = |from: i64, to: Option<i64>| to.map(|to| to.abs_diff(from));
     match (heap.theorem, &moving[..]) {
         (_, []) => return Ok((value == 0).then_some(0)),

@@ -1,9 +1,15 @@
 //! What is known of a list, set or string: its length, its total, and where its items come from.
 
-use super::expressions::{Reader, Scope};
-use super::facts::Abstract;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::estimator::{Estimate, Estimator, collection, int};
+use crate::analysis::symbolic::{Evaluator, Symbol};
 use crate::analysis::{Condition, Linear};
-use crate::ir::{Bounds, Builtin, Clause, CollectionOp, CompareOp, Comprehension, Expr, ExprKind, Naturals, Type};
+use crate::ir::{
+    Bounds, Builtin, Clause, CollectionOp, CompareOp, Comprehension, Expr, ExprKind, Naturals, Slot, Type,
+};
 use crate::value::Value;
 
 /// A longer constant is known only by its extremes.
@@ -11,41 +17,41 @@ const LONGEST_CONSTANT: u64 = 12;
 /// Of the items that have been looked at, so many are followed into a comprehension or a difference.
 const MOST_FOLLOWED: usize = 3;
 
-pub struct Collection<'a> {
+pub struct Collection {
     pub length: Linear,
     /// Of the items, if they are ints.
     pub total: Linear,
     ty: Type,
-    items: Items<'a>,
+    items: Items,
     /// The items that have been looked at, by index. An index may be out of range.
-    seen: Vec<(Linear, Abstract)>,
+    seen: Vec<(Linear, Estimate)>,
     /// Values that it holds, each under a condition.
-    members: Vec<(Condition, Abstract)>,
+    members: Vec<(Condition, Estimate)>,
 }
 
-/// Other collections are given by their places in `Reader::collections`.
+/// Other collections are given by their places in `Estimator::collections`.
 #[derive(Clone)]
-pub enum Items<'a> {
+pub enum Items {
     Any(Naturals),
     AtLeast(i64),
     Between(Linear, Linear),
     /// Consecutive ints, from the first to the last.
     Range(Linear, Linear),
-    Listed(Vec<Abstract>),
+    Listed(Vec<Estimate>),
     Enumerated(usize),
     /// A list, an index and the new item.
-    Replaced(usize, Linear, Abstract),
+    Replaced(usize, Linear, Estimate),
     /// All the items of these, in any order.
     AllOf(Vec<usize>),
     /// Some of them.
     SomeOf(Vec<usize>),
-    Comprehension(&'a Comprehension, Scope),
+    Comprehension(Rc<Comprehension>, FxHashMap<Slot, Estimate>),
     /// Collections no longer than this.
     NoLongerThan(Linear),
     Partitions(Linear),
 }
 
-impl Collection<'_> {
+impl Collection {
     pub fn sizes(&self) -> Vec<Linear> {
         let has_total = self.ty == Type::list(Type::Int);
         [self.length.clone()].into_iter().chain(has_total.then(|| self.total.clone())).collect()
@@ -59,36 +65,23 @@ impl Collection<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
-    pub fn new_collection(
-        &mut self,
-        ty: &Type,
-        items: Items<'a>,
-        length: Option<Linear>,
-        total: Option<Linear>,
-    ) -> usize {
+impl Estimator<'_> {
+    pub fn new_collection(&mut self, ty: &Type, items: Items, length: Option<Linear>, total: Option<Linear>) -> usize {
         let length = length.filter(Linear::is_small);
         let length = length.unwrap_or_else(|| self.facts.int_such_that(|length| length.at_least(0)));
         let total = total.filter(Linear::is_small).unwrap_or_else(|| self.facts.any_int());
         if let Items::AtLeast(0..) = items {
             self.facts.add(total.at_least(0));
         }
-        self.collections.push(Collection {
-            length,
-            total,
-            ty: ty.clone(),
-            items,
-            seen: Vec::new(),
-            members: Vec::new(),
-        });
+        self.collections.push(Collection { length, total, ty: ty.clone(), items, seen: vec![], members: vec![] });
         self.collections.len() - 1
     }
 
-    fn length(&self, id: usize) -> Linear {
+    pub fn length(&self, id: usize) -> Linear {
         self.collections[id].length.clone()
     }
 
-    fn total(&self, id: usize) -> Linear {
+    pub fn total(&self, id: usize) -> Linear {
         self.collections[id].total.clone()
     }
 
@@ -115,13 +108,28 @@ impl<'a> Reader<'a> {
         self.new_collection(ty, Items::SomeOf(cases.iter().map(|case| case.1).collect()), length, total)
     }
 
+    pub fn collection(&mut self, expr: &Expr) -> usize {
+        let known = self.value(expr).collection();
+        known.unwrap_or_else(|| self.new_collection(&expr.ty, Items::Any(Naturals::Nowhere), None, None))
+    }
+
+    pub fn item_of(&mut self, source: &Expr) -> (Condition, Estimate) {
+        let source = self.collection(source);
+        self.some_item(source)
+    }
+
+    fn int_at(&mut self, id: usize, index: &Linear) -> Option<Linear> {
+        let item = self.item(id, index);
+        self.linear(&item)
+    }
+
     /// Any one item, and what holds if there is one.
-    pub fn some_item(&mut self, id: usize) -> (Condition, Abstract) {
+    pub fn some_item(&mut self, id: usize) -> (Condition, Estimate) {
         let index = self.facts.any_int();
         (self.collections[id].has_index(&index), self.item(id, &index))
     }
 
-    pub fn item(&mut self, id: usize, index: &Linear) -> Abstract {
+    pub fn item(&mut self, id: usize, index: &Linear) -> Estimate {
         let collection = &self.collections[id];
         if let Some(seen) = collection.seen.iter().find(|seen| seen.0 == *index) {
             return seen.1.clone();
@@ -136,44 +144,42 @@ impl<'a> Reader<'a> {
     }
 
     /// With what holds if the index is in range.
-    fn find_item(&mut self, id: usize, index: &Linear, ty: &Type) -> Option<(Condition, Abstract)> {
-        let (always, int) = (Condition::from(true), self.facts.any_int());
+    fn find_item(&mut self, id: usize, index: &Linear, ty: &Type) -> Option<(Condition, Estimate)> {
+        let (always, any) = (Condition::from(true), self.facts.any_int());
         Some(match self.collections[id].items.clone() {
             Items::Any(naturals) => (always, self.any(ty, &naturals)),
             Items::AtLeast(least) => {
                 let others = (self.length(id) - 1).times(least)?;
-                (int.between(least, self.total(id) - others), Abstract::Int(int))
+                (any.between(least, self.total(id) - others), int(any))
             }
-            Items::Between(first, last) => (int.between(first, last), Abstract::Int(int)),
-            Items::Range(first, _) => (always, Abstract::Int(self.facts.small(first + index))),
+            Items::Between(first, last) => (any.between(first, last), int(any)),
+            Items::Range(first, _) => (always, int(self.facts.linear(&(first + index).into()))),
             Items::Listed(items) if let Some(index) = index.literal() => (always, items.get(index as usize)?.clone()),
             Items::Listed(items) => {
                 self.pick(items.into_iter().map(|item| (true.into(), item)).collect(), index, ty)?
             }
-            Items::Enumerated(list) => {
-                (always, Abstract::Tuple(vec![Abstract::Int(index.clone()), self.item(list, index)]))
-            }
+            Items::Enumerated(list) => (always, Symbol::Items(vec![int(index.clone()), self.item(list, index)])),
             Items::Replaced(list, place, item) => {
                 let cases = vec![(index.equals(&place), item), (!index.equals(&place), self.item(list, index))];
                 (always, self.select(cases, ty)?)
             }
             Items::AllOf(sources) | Items::SomeOf(sources) => {
                 let cases = sources.into_iter().map(|source| self.some_item(source)).collect();
-                self.pick(cases, &int, ty)?
+                self.pick(cases, &any, ty)?
             }
             Items::Comprehension(inner, scope) => {
-                let outer = std::mem::replace(&mut self.scope, scope);
+                let outer = std::mem::replace(&mut self.environment.names, scope);
                 let found = (self.clauses(&inner.clauses), self.value(&inner.item));
-                self.scope = outer;
+                self.environment.names = outer;
                 found
             }
             Items::NoLongerThan(most) => {
                 let item = self.new_collection(ty, Items::Any(Naturals::Nowhere), None, None);
-                (self.length(item).at_most(most), Abstract::Collection(item))
+                (self.length(item).at_most(most), collection(item))
             }
             Items::Partitions(total) => {
                 let item = self.new_collection(ty, Items::AtLeast(1), None, None);
-                (self.total(item).equals(total), Abstract::Collection(item))
+                (self.total(item).equals(total), collection(item))
             }
         })
     }
@@ -181,10 +187,10 @@ impl<'a> Reader<'a> {
     /// The case at the index, or the nearest one.
     fn pick(
         &mut self,
-        mut cases: Vec<(Condition, Abstract)>,
+        mut cases: Vec<(Condition, Estimate)>,
         index: &Linear,
         ty: &Type,
-    ) -> Option<(Condition, Abstract)> {
+    ) -> Option<(Condition, Estimate)> {
         if cases.len() <= 1 {
             return cases.pop();
         }
@@ -194,19 +200,19 @@ impl<'a> Reader<'a> {
         Some((holds, self.select((0..).zip(cases).map(|(at, case)| (is_at(at), case.1)).collect(), ty)?))
     }
 
-    pub fn contains(&mut self, id: usize, value: &Abstract) -> Condition {
+    pub fn contains(&mut self, id: usize, value: &Estimate) -> Condition {
         let known = self.nested(|this| match this.collections[id].items.clone() {
             // One string in another is no item of it.
             _ if this.collections[id].ty == Type::Str => None,
-            Items::Range(first, last) => Some(value.int()?.between(first, last)),
+            Items::Range(first, last) => Some(this.linear(value)?.between(first, last)),
             Items::Listed(items) => {
-                let equalities = items.iter().map(|item| this.compare(CompareOp::Equal, item, value));
+                let equalities = items.iter().map(|item| this.relation(CompareOp::Equal, item, value));
                 equalities.collect::<Option<Vec<_>>>().map(Condition::any)
             }
             Items::AllOf(sources) => Some(Condition::any(sources.iter().map(|&source| this.contains(source, value)))),
             _ => {
                 let (found, (exists, item)) = (this.facts.any_truth(), this.some_item(id));
-                let is_it = this.compare(CompareOp::Equal, &item, value)?;
+                let is_it = this.relation(CompareOp::Equal, &item, value)?;
                 this.facts.add(found.clone().implies(exists & is_it));
                 *this.collections[id].members.last_mut()? = (found.clone(), value.clone());
                 Some(found)
@@ -232,13 +238,12 @@ impl<'a> Reader<'a> {
         Some(holds)
     }
 
-    pub fn evaluate_collection(&mut self, expr: &'a Expr) -> Option<usize> {
+    pub fn evaluate_collection(&mut self, expr: &Expr) -> Option<usize> {
         let ty = &expr.ty;
-        ty.item()?;
         Some(match &expr.kind {
             ExprKind::Collection(items) => {
-                let items = self.values(items);
-                let total = items.iter().try_fold(Linear::default(), |sum, item| Some(sum + item.int()?));
+                let items = self.symbols(items)?;
+                let total = items.iter().try_fold(Linear::default(), |sum, item| Some(sum + self.linear(item)?));
                 let length = Some((items.len() as i64).into());
                 let list = self.new_collection(&Type::list(ty.item()?), Items::Listed(items), length, total);
                 self.converted(list, ty)
@@ -251,18 +256,15 @@ impl<'a> Reader<'a> {
                 let (first, end) = (self.int(&bounds.start), self.end(bounds)?);
                 let length = match self.collections.iter().find(|other| other.length == &end - &first) {
                     Some(other) => other.length.clone(),
-                    None => self.facts.max(&(&end - &first), &0.into()),
+                    None => self.facts.positive(&end - &first),
                 };
                 self.new_collection(ty, Items::Range(first, end - 1), Some(length), None)
             }
             ExprKind::Slice(list, bounds) => {
                 let (list, first) = (self.collection(list), self.int(&bounds.start));
-                let end = self.end(bounds).map_or(self.length(list), |end| {
-                    let length = self.length(list);
-                    self.facts.min(&end, &length)
-                });
-                let first = self.facts.max(&first, &0.into());
-                let length = self.facts.max(&(end - first), &0.into());
+                let (whole, first) = (self.length(list), self.facts.positive(first));
+                let end = self.end(bounds).map_or(whole.clone(), |end| self.facts.min(end, whole));
+                let length = self.facts.positive(end - first);
                 self.new_collection(ty, Items::SomeOf(vec![list]), Some(length), None)
             }
             ExprKind::Combine(op, a, b) if *op != CollectionOp::Repeat => {
@@ -275,7 +277,7 @@ impl<'a> Reader<'a> {
     }
 
     /// One past the last.
-    fn end(&mut self, bounds: &'a Bounds) -> Option<Linear> {
+    fn end(&mut self, bounds: &Bounds) -> Option<Linear> {
         Some(self.int(bounds.end.as_ref()?) + i64::from(bounds.inclusive))
     }
 
@@ -285,7 +287,7 @@ impl<'a> Reader<'a> {
             return list;
         }
         let most = self.length(list);
-        let least = self.facts.min(&most, &1.into());
+        let least = self.facts.min(&most, 1);
         let length = self.facts.int_such_that(|length| length.between(least, most));
         self.new_collection(ty, Items::AllOf(vec![list]), Some(length), None)
     }
@@ -317,7 +319,7 @@ impl<'a> Reader<'a> {
         Some(result)
     }
 
-    fn builtin_collection(&mut self, builtin: Builtin, arguments: &'a [Expr], ty: &Type) -> Option<usize> {
+    fn builtin_collection(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Option<usize> {
         use Builtin::*;
         if let (Divisors | Primes | Fibonacci | Partitions, [limit]) = (builtin, arguments) {
             let limit = self.int(limit);
@@ -335,13 +337,13 @@ impl<'a> Reader<'a> {
             (Regions | Components | Subsets | Combinations, _) => (Items::NoLongerThan(length), None, None),
             (Replace, [index, item]) if *ty != Type::Str => {
                 let (index, new) = (self.int(index), self.value(item));
-                let total = self.item(source, &index).int().zip(new.int()).map(|(old, new)| total - old + new);
+                let total = self.int_at(source, &index).zip(self.linear(&new)).map(|(old, new)| total - old + new);
                 (Items::Replaced(source, index, new), Some(length), total)
             }
             (Remove, [index]) => {
                 let index = self.int(index);
-                let total = self.item(source, &index).int().map(|old| total - old);
-                (Items::SomeOf(vec![source]), Some(self.facts.max(&(length - 1), &0.into())), total)
+                let total = self.int_at(source, &index).map(|old| total - old);
+                (Items::SomeOf(vec![source]), Some(self.facts.positive(length - 1)), total)
             }
             _ => return None,
         };
@@ -349,8 +351,9 @@ impl<'a> Reader<'a> {
     }
 
     /// With one loop it is no longer than its source, and loses what it drops or lowers of the items looked at.
-    fn comprehension(&mut self, inner: &'a Comprehension, ty: &Type) -> usize {
-        let result = self.new_collection(ty, Items::Comprehension(inner, self.scope.clone()), None, None);
+    fn comprehension(&mut self, inner: &Comprehension, ty: &Type) -> usize {
+        let items = Items::Comprehension(Rc::new(inner.clone()), self.environment.names.clone());
+        let result = self.new_collection(ty, items, None, None);
         let [Clause::For(pattern, source), rest @ ..] = &inner.clauses[..] else { return result };
         if rest.iter().any(|clause| matches!(clause, Clause::For(..))) {
             return result;
@@ -372,8 +375,9 @@ impl<'a> Reader<'a> {
             let is_kept = self.clauses(rest);
             self.facts.add((exists.clone() & !is_kept.clone()).implies(length.below(&most)));
             if has_totals {
-                let (old, new) = (self.item(list, &index).int(), self.int(&inner.item));
-                let new = if has_guard { self.facts.choose(is_kept, new, 0) } else { new };
+                let (old, new) = (self.int_at(list, &index), self.int(&inner.item));
+                let new =
+                    if has_guard { self.facts.select(vec![(is_kept.clone(), new), (!is_kept, 0.into())]) } else { new };
                 losses.push((exists, old.unwrap_or_else(|| self.facts.any_int()) - new));
             }
         }

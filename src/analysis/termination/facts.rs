@@ -1,48 +1,24 @@
-//! Values of which only something is known, and the facts that hold of arithmetic on them.
+//! Unknowns for the ints that are not linear, and the facts that hold of them.
 //!
 //! The facts must hold even of an expression that play never evaluates, or that fails. Ints are taken to have no
 //! limit, and a failure to give some harmless value, such as 0 for `x / 0`.
 
-use std::collections::BTreeMap;
-
+use crate::analysis::symbolic::Operation;
+use crate::analysis::term::Term;
 use crate::analysis::{Condition, Linear, Unknown};
-use crate::ir::{Builtin, GameId, IntOp};
-
-#[derive(Clone)]
-pub enum Abstract {
-    /// Also a bool, as 0 or 1.
-    Int(Linear),
-    Tuple(Vec<Abstract>),
-    /// A list, set or string, by its place in `Reader::collections`.
-    Collection(usize),
-    /// Every part of the position is one of these.
-    Position(Vec<Part>),
-    Anything,
-}
-
-#[derive(Clone)]
-pub struct Part {
-    pub condition: Condition,
-    pub game: GameId,
-    /// The fields, then the `param`s whose values are not known.
-    pub state: Vec<Abstract>,
-}
+use crate::ir::{Builtin, CompareOp, IntOp};
 
 #[derive(Default)]
 pub struct Facts {
-    facts: Vec<Condition>,
+    pub all: Vec<Condition>,
     unknowns: usize,
     /// So that an operation which is written twice has one result.
-    results: BTreeMap<(u8, Linear, Linear), Linear>,
+    results: Vec<(Operation, Vec<Linear>, Linear)>,
 }
 
 impl Facts {
-    pub fn all(&self) -> impl Iterator<Item = Condition> {
-        self.facts.iter().cloned()
-    }
-
     pub fn add(&mut self, fact: Condition) {
-        self.facts.push(fact);
+        self.all.push(fact);
     }
 
     pub fn any_int(&mut self) -> Linear {
@@ -61,8 +37,11 @@ impl Facts {
     }
 
     /// Every form that is kept passes through here, so that sums of them never overflow.
-    pub fn small(&mut self, int: Linear) -> Linear {
-        if int.is_small() { int } else { self.any_int() }
+    pub fn linear(&mut self, term: &Term) -> Linear {
+        match term.linear() {
+            Some(linear) if linear.is_small() => linear.clone(),
+            _ => self.int_such_that(|int| term.compare(CompareOp::Equal, &int.into()).unwrap_or(true.into())),
+        }
     }
 
     /// At least one of the conditions must hold.
@@ -70,79 +49,69 @@ impl Facts {
         self.int_such_that(|int| Condition::any(cases.into_iter().map(|(when, value)| when & int.equals(value))))
     }
 
-    pub fn choose(&mut self, condition: Condition, yes: impl Into<Linear>, no: impl Into<Linear>) -> Linear {
-        self.select(vec![(condition.clone(), yes.into()), (!condition, no.into())])
+    pub fn min(&mut self, a: impl Into<Linear>, b: impl Into<Linear>) -> Linear {
+        self.apply(Operation::Builtin(Builtin::Min), vec![a.into(), b.into()])
     }
 
-    pub fn min(&mut self, a: &Linear, b: &Linear) -> Linear {
-        match (a - b).literal() {
-            Some(difference) => if difference <= 0 { a } else { b }.clone(),
-            None => self.int_such_that(|min| min.at_most(a) & min.at_most(b) & (min.at_least(a) | min.at_least(b))),
+    /// Or else 0.
+    pub fn positive(&mut self, int: Linear) -> Linear {
+        self.apply(Operation::Builtin(Builtin::Max), vec![int, 0.into()])
+    }
+
+    pub fn apply(&mut self, operation: Operation, operands: Vec<Linear>) -> Linear {
+        if let Some(known) = self.results.iter().find(|known| known.0 == operation && known.1 == operands) {
+            return known.2.clone();
         }
-    }
-
-    pub fn max(&mut self, a: &Linear, b: &Linear) -> Linear {
-        self.min(&a.clone().negated(), &b.clone().negated()).negated()
-    }
-
-    pub fn arithmetic(&mut self, op: IntOp, a: &Linear, b: &Linear) -> Linear {
-        let key = (op as u8, a.clone(), b.clone());
-        if let Some(known) = self.results.get(&key) {
-            return known.clone();
-        }
-        let result = self.exact(op, a, b).unwrap_or_else(|| self.int_such_that(|result| bounds(op, a, b, result)));
-        self.results.insert(key, result.clone());
+        let result = self.exact(operation, &operands);
+        let result = result.unwrap_or_else(|| self.int_such_that(|result| bounds(operation, &operands, result)));
+        self.results.push((operation, operands, result.clone()));
         result
     }
 
-    fn exact(&mut self, op: IntOp, a: &Linear, b: &Linear) -> Option<Linear> {
+    fn exact(&mut self, operation: Operation, operands: &[Linear]) -> Option<Linear> {
         use IntOp::*;
-        Some(match (op, a.literal(), b.literal()) {
-            (Add, ..) => a + b,
-            (Subtract, ..) => a - b,
-            (Multiply, Some(factor), _) => b.times(factor)?,
-            (Multiply, _, Some(factor)) => a.times(factor)?,
-            (Power, Some(base), Some(exponent)) => base.checked_pow(exponent.try_into().ok()?)?.into(),
-            (ShiftLeft | ShiftRight, ..) => {
-                let power = self.arithmetic(Power, &2.into(), b);
-                self.arithmetic(if op == ShiftLeft { Multiply } else { Divide }, a, &power)
+        let mut arithmetic =
+            |op, a: &Linear, b: &Linear| self.apply(Operation::Arithmetic(op), vec![a.clone(), b.clone()]);
+        let term = match (operation, operands) {
+            (Operation::Builtin(pick @ (Builtin::Min | Builtin::Max)), [a, b]) if let Some(gap) = (a - b).literal() => {
+                if (gap <= 0) == (pick == Builtin::Min) { a } else { b }.into()
             }
-            (Divide, _, Some(divisor @ 1..)) => {
-                let quotient = self.any_int();
-                self.add((a - quotient.times(divisor)?).between(0, divisor - 1));
-                quotient
+            (Operation::Arithmetic(Power), [a, b]) => a.literal()?.checked_pow(b.literal()?.try_into().ok()?)?.into(),
+            (Operation::Arithmetic(op @ (ShiftLeft | ShiftRight)), [a, b]) => {
+                let power = arithmetic(Power, &2.into(), b);
+                arithmetic(if op == ShiftLeft { Multiply } else { Divide }, a, &power).into()
             }
-            (Remainder, _, Some(divisor @ 1..)) => a - self.arithmetic(Divide, a, b).times(divisor)?,
-            _ => return None,
-        })
-    }
-
-    pub fn builtin(&mut self, builtin: Builtin, a: &Linear) -> Linear {
-        match builtin {
-            Builtin::Abs => self.max(a, &a.clone().negated()),
-            // Also `gcd(a, _)`.
-            _ => self.int_such_that(|result| result.at_least(0) & a.at_least(1).implies(result.between(1, a))),
-        }
+            (Operation::Arithmetic(Remainder), [a, b]) if let Some(divisor @ 1..) = b.literal() => {
+                (a - arithmetic(Divide, a, b).times(divisor)?).into()
+            }
+            _ => Term::apply(operation, &operands.iter().map(Term::from).collect::<Vec<_>>())?,
+        };
+        Some(self.linear(&term))
     }
 }
 
-/// What holds of a result that is not linear.
-fn bounds(op: IntOp, a: &Linear, b: &Linear, result: &Linear) -> Condition {
+/// What holds of a result that is not known exactly.
+fn bounds(operation: Operation, operands: &[Linear], result: &Linear) -> Condition {
+    let (op, a, b) = match (operation, operands) {
+        (Operation::Arithmetic(op), [a, b]) => (op, a, b),
+        (Operation::Builtin(Builtin::Isqrt | Builtin::Popcount | Builtin::BitLength | Builtin::Gcd), [a, ..]) => {
+            return result.at_least(0) & a.at_least(1).implies(result.between(1, a));
+        }
+        _ => return true.into(),
+    };
     let naturals = a.at_least(0) & b.at_least(0);
     let divisions = |with_small: Condition, with_large: Condition| {
-        a.below(0)
-            | b.below(0)
-            | b.equals(0) & result.equals(0)
-            | a.below(b) & with_small
-            | b.between(1, a) & with_large
+        b.equals(0) & result.equals(0) | a.below(b) & with_small | b.between(1, a) & with_large
     };
     match op {
         IntOp::Multiply => {
             let positive = a.at_least(1) & b.at_least(1) & result.at_least(a + b - 1);
             naturals.implies((a.equals(0) | b.equals(0)) & result.equals(0) | positive)
         }
-        IntOp::Divide => divisions(result.equals(0), result.between(1, a - b + 1)),
-        IntOp::Remainder => divisions(result.equals(a), result.between(0, b - 1) & result.at_most(a - b)),
+        IntOp::Divide => naturals.implies(divisions(result.equals(0), result.between(1, a - b + 1))),
+        IntOp::Remainder => {
+            naturals.implies(divisions(result.equals(a), result.between(0, b - 1) & result.at_most(a - b)))
+        }
         IntOp::Power => a.at_least(1).implies(result.at_least(1) & b.at_least(1).implies(result.at_least(a))),
         IntOp::And => Condition::all([a, b].map(|side| side.at_least(0).implies(result.between(0, side)))),
         IntOp::Or | IntOp::Xor => naturals.implies(result.between(0, a + b)),

@@ -6,15 +6,15 @@
 //! is held to this, so splits end too.
 
 mod collections;
-mod expressions;
+mod estimator;
 mod facts;
 #[cfg(test)]
 mod tests;
 
-use self::expressions::Reader;
-use self::facts::{Abstract, Part};
+use self::estimator::{Estimate, Estimator, Other};
+use super::symbolic::Symbol;
 use super::{Condition, Linear, Unknown};
-use crate::ir::{Clause, Expr, GameId, Program};
+use crate::ir::{Clause, GameId, Program};
 use crate::value::{Instance, Value};
 
 /// How many systems of inequalities may be looked at in all.
@@ -38,6 +38,7 @@ struct Transition {
 pub fn always_ends(program: &Program, globals: &[Value], instance: &Instance) -> bool {
     let Some(mut open) = transitions(program, globals, instance) else { return false };
     let mut steps = MOST_STEPS;
+    open.retain(|transition| !transition.condition.excludes(&true.into(), &mut steps));
     loop {
         let edges: Vec<_> = open.iter().map(|transition| transition.games).collect();
         open.retain(|transition| leads_to(&edges, transition.games[1], transition.games[0]));
@@ -87,11 +88,11 @@ fn lowering(transitions: &[Transition], rank: &Linear, steps: &mut usize) -> Opt
     let mut lowers = Vec::new();
     for Transition { sizes, condition, .. } in transitions {
         let (before, after) = (at(&sizes[0])?, at(&sizes[1])?);
-        let falls = condition.excludes(&after.at_least(&before), steps);
-        if !falls && !condition.excludes(&before.below(&after), steps) {
+        let mut never = |other: Condition| condition.excludes(&other, steps);
+        if before != after && !never(before.below(&after)) {
             return None;
         }
-        lowers.push(falls && condition.excludes(&before.below(i64::MIN), steps));
+        lowers.push(before != after && never(after.at_least(&before)) && never(before.below(i64::MIN)));
     }
     lowers.contains(&true).then_some(lowers)
 }
@@ -99,52 +100,48 @@ fn lowering(transitions: &[Transition], rank: &Linear, steps: &mut usize) -> Opt
 /// Those of every game that play can come to. None if a target is not understood.
 fn transitions(program: &Program, globals: &[Value], instance: &Instance) -> Option<Vec<Transition>> {
     // The first game's `param`s are taken as known, until a move is seen to set one.
-    let mut known = vec![true; instance.params.len()];
-    loop {
+    let mut known: Vec<_> = instance.params.iter().map(Some).collect();
+    'again: loop {
         let (mut games, mut next, mut transitions) = (vec![instance.game()], 0, Vec::new());
-        let assumed = known.clone();
-        while let Some(game) = games.get(next).map(|&id| program.game(id)) {
+        while let Some(&id) = games.get(next) {
             next += 1;
+            let game = program.game(id);
             let moves = game.rules.iter().map(|rule| (rule.clauses.clone(), &rule.target, true));
-            let aliases = game.same_as.iter().map(|rule| {
-                let clauses: Vec<_> = rule.condition.iter().cloned().map(Clause::If).collect();
-                (clauses, &rule.target, false)
-            });
+            let guard = |condition: &Option<_>| condition.iter().cloned().map(Clause::If).collect();
+            let aliases = game.same_as.iter().map(|rule| (guard(&rule.condition), &rule.target, false));
             for (clauses, target, is_move) in moves.chain(aliases) {
-                let reader = Reader::new(program, globals, game, instance, &assumed, &mut known);
-                transitions.extend(follow(reader, &clauses, target, is_move)?);
-            }
-            for transition in &transitions {
-                if !games.contains(&transition.games[1]) {
-                    games.push(transition.games[1]);
+                let known_of = |game: GameId| if game == instance.game() { &known[..] } else { &[] };
+                let mut estimator = Estimator::new(program, globals, game, known_of(id));
+                let goes_on = Condition::all(game.endings.iter().map(|rule| !estimator.condition(&rule.condition)));
+                let (applies, before) = (estimator.clauses(&clauses) & goes_on, estimator.state.clone());
+                for part in estimator.value(target).into_terms() {
+                    let Symbol::Other(Other::Part(when, to, after)) = part else { return None };
+                    let [old, new] =
+                        [(id, &before), (to, &after)].map(|side| &side.1[program.game(side.0).fields.len()..]);
+                    let is_set =
+                        |&index: &usize| known[index].is_some() && !(to == id && new[index].is_surely(&old[index]));
+                    if let Some(index) = (0..known_of(to).len()).find(is_set) {
+                        known[index] = None;
+                        continue 'again;
+                    }
+                    let sizes =
+                        [(id, &before), (to, &after)].map(|(game, state)| sizes(&mut estimator, state, known_of(game)));
+                    let condition =
+                        Condition::all([applies.clone(), when].into_iter().chain(estimator.facts.all.clone()));
+                    transitions.push(Transition { games: [id, to], sizes, condition, is_move });
+                    games.extend(Some(to).filter(|to| !games.contains(to)));
                 }
             }
             if transitions.len() > MOST_TRANSITIONS {
                 return None;
             }
         }
-        if known == assumed {
-            return Some(transitions);
-        }
+        return Some(transitions);
     }
 }
 
-fn follow<'a>(
-    mut reader: Reader<'a>,
-    clauses: &'a [Clause],
-    target: &'a Expr,
-    is_move: bool,
-) -> Option<Vec<Transition>> {
-    let game = reader.game;
-    let goes_on = Condition::all(game.endings.iter().map(|rule| !reader.condition(&rule.condition)));
-    let applies = reader.clauses(clauses) & goes_on;
-    let Abstract::Position(parts) = reader.value(target) else { return None };
-    let before = reader.sizes(&reader.state());
-    let transition = |Part { condition, game: next, state }| Transition {
-        games: [game.signature.id, next],
-        sizes: [before.clone(), reader.sizes(&state)],
-        condition: Condition::all([applies.clone(), condition].into_iter().chain(reader.facts.all())),
-        is_move,
-    };
-    Some(parts.into_iter().map(transition).collect())
+/// Of the fields, and of the `param`s that are not known.
+fn sizes(estimator: &mut Estimator, state: &[Estimate], known: &[Option<&Value>]) -> Vec<Linear> {
+    let is_known = std::iter::repeat_n(false, state.len() - known.len()).chain(known.iter().map(Option::is_some));
+    state.iter().zip(is_known).filter(|value| !value.1).flat_map(|value| estimator.sizes(value.0)).collect()
 }

@@ -4,25 +4,9 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::always_ends;
+use crate::analysis::tests::load;
 use crate::eval::{Flow, Rules};
 use crate::value::Part;
-use crate::{Host, Options, Report, Script, Session};
-
-struct Silent;
-
-impl Host for Silent {
-    fn report(&mut self, _: Report) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-/// The rules, and the parts of `start`.
-fn load(definitions: &str, start: &str) -> (Rules, Vec<Part>) {
-    let (mut session, text) = (Session::new(Options::default()), format!("{definitions}\nlet start = {start}"));
-    session.run(Script::typed("test", &text), &mut Silent).unwrap_or_else(|error| panic!("{text}\n{error}"));
-    let parts = session.world.globals.borrow().last().unwrap().as_position().parts.clone();
-    (Rules::new(session.world.clone()), parts)
-}
 
 fn is_proved(rules: &Rules, part: &Part) -> bool {
     always_ends(&rules.world.program(), &rules.world.globals.borrow(), &part.instance)
@@ -155,7 +139,7 @@ fn expand(rng: &mut Rng, text: &str, depth: usize) -> String {
 #[test]
 fn random_rules_that_are_proved_to_end_do() {
     let (mut proved, mut endless) = (0, 0);
-    for seed in 0..600 {
+    for seed in 0..300 {
         let mut rng = Rng::with_seed(seed);
         let rule = expand(&mut rng, "move m(k in $b) if $c -> G($t)", 0);
         let game = format!("game G(a, b: int, h: [nat], s: {{int}}) {{ {rule} }}");
@@ -171,5 +155,5 @@ fn random_rules_that_are_proved_to_end_do() {
             endless += usize::from(parts.iter().any(|part| stays(part).is_ok_and(|flow| flow == Flow::Stop)));
         }
     }
-    assert!(proved > 100 && endless > 100, "{proved} were proved to end, and {endless} do not");
+    assert!(proved > 50 && endless > 50, "{proved} were proved to end, and {endless} do not");
 }

@@ -1,10 +1,9 @@
 //! Subtraction games with many amounts: the heaps of value 0 are sieved out, then those of value 1, and so on. The
 //! heaps of one value are a row of bits, so one vector operation makes one move from hundreds of heaps.
 
-use super::lanes::{Job, Lanes, ROW, Row};
 use super::{Meter, Stop};
 use crate::error::Result;
-use crate::heaps::values::Entry;
+use crate::simd::{Entry, Job, Lanes, ROW, Row};
 
 /// The words that are settled at once. Of a row, one is lost in shifting.
 const BLOCK: usize = ROW - 1;

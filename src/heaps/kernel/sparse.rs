@@ -2,7 +2,7 @@
 //! mask. Two such values XOR to one that has not, so the likely values can be options only through one of the few
 //! heaps that are left.
 
-use crate::heaps::values::Entry;
+use crate::simd::Entry;
 
 /// A heap is common when the bits of its value under `mask`, with its own parity if `by_parity`, add up to `sum`.
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! The mex over the ways to break a heap in two.
 
-use super::lanes::{Lanes, MARKED_AT_ONCE, MOST_SIFTED, Window};
 use super::sparse::SparseSpace;
-use crate::heaps::values::Entry;
+use crate::simd::{Entry, Lanes, MARKED_AT_ONCE, MOST_SIFTED, ValueSet};
 
 /// The pairs that are looked at before the wanted values are first brought up to date.
 const FIRST_STRIDE: usize = 128;
@@ -52,7 +51,7 @@ impl<T: Entry> Splits<'_, T> {
                 }
                 for pairs in self.pairs {
                     let (rising, falling) = pairs.within(self.values, from, from + stride);
-                    let found = lanes.sift(rising, falling, &Window { base, bits }, seen);
+                    let found = lanes.sift(rising, falling, &ValueSet { base, bits }, seen);
                     unseen = std::array::from_fn(|word| unseen[word] & !found[word]);
                     work += 64 + rising.len() / L::sifted_per_mark::<T>();
                 }

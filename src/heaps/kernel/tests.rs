@@ -3,16 +3,17 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::heaps::moves::{Family, Halves, Interval};
+use crate::analysis::Interval;
+use crate::analysis::shape::moves::{Halves, MoveClass};
 
 fn by_definition(moves: &Moves, length: usize) -> Vec<usize> {
     let mut values: Vec<usize> = Vec::new();
     let mut seen_at = vec![-1; 1 << 16];
     for heap in 0..length as i64 {
         let value = |heap: i64| values[heap as usize];
-        for family in moves.families.iter().filter(|family| family.heaps.contains(heap)) {
-            for rest in (family.take.first..=family.take.last.min(heap)).map(|amount| heap - amount) {
-                match family.leaves {
+        for class in moves.classes.iter().filter(|class| class.heaps.contains(heap)) {
+            for rest in (class.take.first..=class.take.last.min(heap)).map(|amount| heap - amount) {
+                match class.leaves {
                     Leaves::Nothing if rest == 0 => seen_at[0] = heap,
                     Leaves::One { least } if rest >= least => seen_at[value(rest)] = heap,
                     Leaves::Two(Halves { least, gap }) => (least[0]..=rest - least[1])
@@ -30,8 +31,8 @@ fn by_definition(moves: &Moves, length: usize) -> Vec<usize> {
     values
 }
 
-fn count_by_definition(family: &Family, length: i64) -> u64 {
-    let ways = |rest: i64| match family.leaves {
+fn count_by_definition(class: &MoveClass, length: i64) -> u64 {
+    let ways = |rest: i64| match class.leaves {
         Leaves::Nothing => usize::from(rest == 0),
         Leaves::One { least } => usize::from(rest >= least),
         Leaves::Two(Halves { least, gap }) => {
@@ -40,12 +41,12 @@ fn count_by_definition(family: &Family, length: i64) -> u64 {
         }
         Leaves::Three { least } => (least..=rest / 3).flat_map(|a| a..=(rest - a) / 2).count(),
     };
-    let rests = |heap: i64| (family.take.first..=family.take.last.min(heap)).map(move |amount| heap - amount);
-    (0..length).filter(|&heap| family.heaps.contains(heap)).flat_map(rests).map(|rest| ways(rest) as u64).sum()
+    let rests = |heap: i64| (class.take.first..=class.take.last.min(heap)).map(move |amount| heap - amount);
+    (0..length).filter(|&heap| class.heaps.contains(heap)).flat_map(rests).map(|rest| ways(rest) as u64).sum()
 }
 
-fn assert_agrees(families: impl IntoIterator<Item = Family>, length: usize, random: &mut Rng) -> usize {
-    let mut moves = Moves { families: families.into_iter().collect() };
+fn assert_agrees(classes: impl IntoIterator<Item = MoveClass>, length: usize, random: &mut Rng) -> usize {
+    let mut moves = Moves { classes: classes.into_iter().collect() };
     let expected = by_definition(&moves, length);
     moves.simplify();
     for instructions in Instructions::available() {
@@ -60,20 +61,20 @@ fn assert_agrees(families: impl IntoIterator<Item = Family>, length: usize, rand
     expected.into_iter().max().unwrap()
 }
 
-fn taking(amount: i64, leaves: Leaves) -> Family {
-    Family { leaves, heaps: Interval::NATURALS, take: Interval::new(amount, amount) }
+fn taking(amount: i64, leaves: Leaves) -> MoveClass {
+    MoveClass { leaves, heaps: Interval::NATURALS, take: Interval::new(amount, amount) }
 }
 
-fn subtracting(amount: i64) -> Family {
+fn subtracting(amount: i64) -> MoveClass {
     taking(amount, Leaves::One { least: 0 })
 }
 
-fn octal(digits: &[u8]) -> Vec<Family> {
+fn octal(digits: &[u8]) -> Vec<MoveClass> {
     let kinds = [Leaves::Nothing, Leaves::One { least: 1 }, Leaves::Two(Halves { least: [1, 1], gap: None })];
-    let families = |(amount, digit): (i64, &u8)| {
+    let classes = |(amount, digit): (i64, &u8)| {
         (0..3).filter(|bit| digit >> bit & 1 == 1).map(|bit| taking(amount, kinds[bit])).collect::<Vec<_>>()
     };
-    (0..).zip(digits).flat_map(families).collect()
+    (0..).zip(digits).flat_map(classes).collect()
 }
 
 #[test]
@@ -83,8 +84,8 @@ fn subtraction_sets() {
         [(3, 9, 300), (12, 70, 5000), (150, 900, 5000), (600, 2500, 7000), (9, 20_000, 70_000)]
     {
         for _ in 0..3 {
-            let families: Vec<_> = (0..count).map(|_| subtracting(random.i64(1..=reach))).collect();
-            assert_agrees(families, length, &mut random);
+            let classes: Vec<_> = (0..count).map(|_| subtracting(random.i64(1..=reach))).collect();
+            assert_agrees(classes, length, &mut random);
         }
     }
     assert!(assert_agrees((1..=250).map(|root| subtracting(root * root)), 40_000, &mut random) > 32);
@@ -92,13 +93,13 @@ fn subtraction_sets() {
 
 #[test]
 fn subtraction_values_that_outgrow_each_method() {
-    let families = (1..2500).filter(|amount| amount % 60 != 59).map(subtracting);
-    assert!(assert_agrees(families, 1500, &mut Rng::with_seed(2)) > 32);
-    let families = (1..3000).filter(|amount| amount % 50 != 0 || amount % 100 == 0).map(subtracting);
-    assert_agrees(families, 3000, &mut Rng::with_seed(3));
+    let classes = (1..2500).filter(|amount| amount % 60 != 59).map(subtracting);
+    assert!(assert_agrees(classes, 1500, &mut Rng::with_seed(2)) > 32);
+    let classes = (1..3000).filter(|amount| amount % 50 != 0 || amount % 100 == 0).map(subtracting);
+    assert_agrees(classes, 3000, &mut Rng::with_seed(3));
     let halves = [Leaves::One { least: 0 }, Leaves::One { least: 1 }];
-    let families = (1..2000).map(|amount| taking(amount, halves[amount as usize % 2]));
-    assert!(assert_agrees(families, 4000, &mut Rng::with_seed(4)) > planes::MOST_VALUES);
+    let classes = (1..2000).map(|amount| taking(amount, halves[amount as usize % 2]));
+    assert!(assert_agrees(classes, 4000, &mut Rng::with_seed(4)) > planes::MOST_VALUES);
 }
 
 #[test]
@@ -112,11 +113,11 @@ fn octal_games_with_and_without_a_sparse_space() {
 }
 
 #[test]
-fn random_families() {
+fn random_classes() {
     let mut random = Rng::with_seed(6);
     for round in 0..400 {
         let with_triples = round % 8 == 0;
-        let mut family = || {
+        let mut class = || {
             let gap = random.bool().then(|| random.i64(-3..4));
             let leaves = match random.u8(..7 + u8::from(with_triples) * 3) {
                 0 => Leaves::Nothing,
@@ -131,14 +132,14 @@ fn random_families() {
                 1 => Interval::new(random.i64(0..40), random.i64(40..100)),
                 _ => Interval::NATURALS,
             };
-            Family { leaves, heaps, take: Interval::new(first, first + widths[random.usize(..4)]) }
+            MoveClass { leaves, heaps, take: Interval::new(first, first + widths[random.usize(..4)]) }
         };
-        let families: Vec<_> =
-            std::iter::repeat_with(&mut family).filter(Family::shrinks).take(1 + round % 4).collect();
+        let classes: Vec<_> =
+            std::iter::repeat_with(&mut class).filter(MoveClass::shrinks).take(1 + round % 4).collect();
         let length = round as i64 % 120;
-        for family in &families {
-            assert_eq!(family.count_below(length), count_by_definition(family, length), "{family:?} below {length}");
+        for class in &classes {
+            assert_eq!(class.count_below(length), count_by_definition(class, length), "{class:?} below {length}");
         }
-        assert_agrees(families, if with_triples { 150 } else { 400 }, &mut random);
+        assert_agrees(classes, if with_triples { 150 } else { 400 }, &mut random);
     }
 }

@@ -1,9 +1,8 @@
 //! The ways to break a heap in three: one heap, with the set of values that the other two can have.
 
 use super::Meter;
-use super::lanes::mark_pairs;
 use crate::error::Result;
-use crate::heaps::values::Entry;
+use crate::simd::{Entry, mark_pairs};
 
 pub struct Triples {
     /// The smallest heap that may be left.

@@ -9,9 +9,9 @@ use super::linear::NOT_LINEAR as UNSUITED;
 use super::loops::LONGEST_LOOP;
 use super::values::Val;
 use super::{Compiler, Emit, Sink};
-use crate::heaps::Instructions;
 use crate::ir::{Builtin, Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Slot, Type};
 use crate::native::runtime::filter::{self, BATCH, BatchBuffer, Filter, MOST_INPUTS, MOST_STEPS, Step};
+use crate::simd::Instructions;
 
 /// A filter being made.
 struct Draft {

@@ -4,8 +4,8 @@
 use super::scan::Stride;
 use super::table::Cell;
 use crate::budget::Budget;
-use crate::heaps::{Instructions, Job, Lanes};
 use crate::native::runtime::entry;
+use crate::simd::{Instructions, Job, Lanes};
 
 const VECTOR: usize = 32;
 const MOST_COPIES: usize = 3;

@@ -5,8 +5,8 @@
 
 use super::machine::Machine;
 use crate::eval::builtins::ints::gcd;
-use crate::heaps::{Instructions, Job, Lanes};
 use crate::ir::IntOp;
+use crate::simd::{Instructions, Job, Lanes};
 
 pub const BATCH: usize = 512;
 pub const MOST_INPUTS: usize = 8;

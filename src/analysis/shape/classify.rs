@@ -1,8 +1,8 @@
-//! Turns the inequalities of a rule into a family of moves.
+//! Turns the inequalities of a rule into a class of moves.
 
-use super::affine::{Affine, Unknown};
 use super::clauses::Case;
-use crate::heaps::moves::{ENDLESS, Family, Halves, Interval, Leaves};
+use super::moves::{ENDLESS, Halves, Leaves, MoveClass};
+use crate::analysis::{Interval, Linear, Unknown};
 
 /// The sizes that describe a split stay below this, so that no sum of them overflows.
 const LARGEST_PIECE: i64 = 1 << 40;
@@ -19,28 +19,26 @@ pub struct Outline {
 struct Bound {
     taken: i64,
     pieces: [i64; 3],
-    rest: Affine,
+    rest: Linear,
 }
 
 /// What an outline amounts to under some constants.
 pub enum Classified {
     NoMoves,
-    Moves(Family),
+    Moves(MoveClass),
 }
 
 impl Case {
     /// Replaces the binders in the system by the fields of the parts that are left.
     pub fn solve_for_pieces(&mut self, binders: usize) -> Option<()> {
-        let zero = |(index, field)| Affine::from(Unknown::Piece(index)).plus(-1, field);
-        let mut zeros: Vec<Affine> = self.fields.iter().enumerate().map(zero).collect::<Option<_>>()?;
+        let zero = |(index, field): (usize, &Linear)| Linear::from(Unknown::Piece(index)) - field;
+        let mut zeros: Vec<Linear> = self.fields.iter().enumerate().map(zero).collect();
         while let Some(zero) = zeros.pop() {
-            let Some(binder) = (0..binders).map(Unknown::Binder).find(|&binder| zero.factor(binder).abs() == 1) else {
-                self.system.require_zero(zero)?;
-                continue;
-            };
-            self.system.substitute(binder, &zero)?;
-            for other in &mut zeros {
-                *other = other.plus(-other.factor(binder) * zero.factor(binder), &zero)?;
+            match (0..binders).map(Unknown::Binder).find(|&binder| zero.factor(binder).abs() == 1) {
+                Some(binder) => {
+                    self.system.0.iter_mut().chain(&mut zeros).try_for_each(|other| other.substitute(binder, &zero))?
+                }
+                None => self.system.require_zero(zero),
             }
         }
         (0..binders).try_for_each(|binder| self.system.eliminate(Unknown::Binder(binder))?.then_some(()))
@@ -53,13 +51,11 @@ impl Outline {
         case.fields.retain(|field| field.literal() != Some(0));
         let pieces = Some(case.fields.len()).filter(|&pieces| pieces <= 3)?;
         case.solve_for_pieces(binders)?;
-        let mut balance = Affine::from(Unknown::Field(0)).plus(-1, &Unknown::Taken.into())?;
-        for index in 0..pieces {
-            balance = balance.plus(-1, &Unknown::Piece(index).into())?;
-        }
-        case.system.substitute(Unknown::Field(0), &balance)?;
+        let left = Linear::from(Unknown::Field(0)) - Unknown::Taken;
+        let balance = (0..pieces).fold(left, |left, index| left - Unknown::Piece(index));
+        case.system.0.iter_mut().try_for_each(|member| member.substitute(Unknown::Field(0), &balance))?;
         case.system.tidy();
-        let bound = |mut rest: Affine| {
+        let bound = |mut rest: Linear| {
             let (taken, pieces) =
                 (rest.factor(Unknown::Taken), [0, 1, 2].map(|index| rest.factor(Unknown::Piece(index))));
             rest.terms.retain(|term| matches!(term.0, Unknown::Constant(_)));
@@ -68,23 +64,24 @@ impl Outline {
         Some(Outline { pieces, leaves_zero: pieces < written, bounds: case.system.0.into_iter().map(bound).collect() })
     }
 
-    /// None if the moves are no family. With `upward`, the heaps are the field's negatives.
+    /// None if the moves are no class. With `upward`, the heaps are the field's negatives.
     pub fn classify(&self, constants: &[i64], upward: bool) -> Option<Classified> {
         if upward && (self.pieces != 1 || self.leaves_zero) {
             return None;
         }
         let sign = if upward { -1 } else { 1 };
-        let mut take = if self.pieces == 0 { Interval::NATURALS } else { ALL };
+        let mut take = if self.pieces == 0 { Interval::NATURALS } else { Interval::ALL };
         for bound in self.bounds.iter().filter(|bound| bound.pieces == [0; 3]) {
-            take = take.meet(solve(sign * bound.taken, bound.rest.fixed_part(constants)));
+            take = take.meet(Interval::solving(sign * bound.taken, bound.rest.constant_part(constants)));
         }
         if take.is_empty() {
             return Some(Classified::NoMoves);
         }
-        let mut limits = Limits { take, heaps: ALL, least: [i64::MIN; 3], gap: ALL, others: Vec::new() };
+        let mut limits =
+            Limits { take, heaps: Interval::ALL, least: [i64::MIN; 3], gap: Interval::ALL, others: Vec::new() };
         for bound in self.bounds.iter().filter(|bound| bound.pieces != [0; 3]) {
             let pieces = bound.pieces.map(|factor| sign * factor);
-            limits.add(sign * bound.taken, &pieces[..self.pieces], bound.rest.fixed_part(constants));
+            limits.add(sign * bound.taken, &pieces[..self.pieces], bound.rest.constant_part(constants));
         }
         if limits.heaps.is_empty() || limits.gap.is_empty() || (!upward && limits.heaps.last < 0) {
             return Some(Classified::NoMoves);
@@ -95,27 +92,7 @@ impl Outline {
             2 => limits.two()?,
             _ => limits.three()?,
         };
-        Some(Classified::Moves(Family { leaves, heaps: limits.heaps, take }))
-    }
-}
-
-const ALL: Interval = Interval::new(i64::MIN, ENDLESS);
-
-/// The x with `factor * x + rest >= 0`.
-pub fn solve(factor: i64, rest: i128) -> Interval {
-    let clamp = |number: i128| number.clamp(i64::MIN.into(), ENDLESS.into()) as i64;
-    let (first, last) = match factor {
-        0 if rest < 0 => (1, 0),
-        0 => return ALL,
-        1 => (-rest, i128::MAX),
-        -1 => (i128::MIN, rest),
-        2.. => (-rest.div_euclid(factor.into()), i128::MAX),
-        _ => (i128::MIN, rest.div_euclid((-factor).into())),
-    };
-    if first > ENDLESS.into() || last < i64::MIN.into() {
-        Interval::new(1, 0)
-    } else {
-        Interval::new(clamp(first), clamp(last))
+        Some(Classified::Moves(MoveClass { leaves, heaps: limits.heaps, take }))
     }
 }
 
@@ -125,7 +102,7 @@ struct Limits {
     least: [i64; 3],
     /// Of the second piece over the first.
     gap: Interval,
-    /// Bounds that no family can express, at the amount that is worst for them. The rest must imply them.
+    /// Bounds that no class can express, at the amount that is worst for them. The rest must imply them.
     others: Vec<([i64; 3], i128)>,
 }
 
@@ -138,16 +115,18 @@ impl Limits {
         let mut used = pieces.iter().enumerate().filter(|piece| *piece.1 != 0);
         match (used.next(), used.next(), pieces) {
             (Some((index, &factor)), None, _) if exact && factor > 0 => {
-                let allowed = solve(factor, worst_rest);
+                let allowed = Interval::solving(factor, worst_rest);
                 self.least[index] = self.least[index].max(allowed.first);
                 if allowed.is_empty() {
                     self.heaps = allowed;
                 }
             }
             _ if alike && (taken == pieces[0] || self.take.len() == 1) => {
-                self.heaps = self.heaps.meet(solve(pieces[0], worst_rest - i128::from(pieces[0]) * i128::from(worst)));
+                self.heaps = self
+                    .heaps
+                    .meet(Interval::solving(pieces[0], worst_rest - i128::from(pieces[0]) * i128::from(worst)));
             }
-            (_, _, &[a, b]) if exact && a == -b => self.gap = self.gap.meet(solve(b, worst_rest)),
+            (_, _, &[a, b]) if exact && a == -b => self.gap = self.gap.meet(Interval::solving(b, worst_rest)),
             _ => self.others.push((std::array::from_fn(|index| pieces.get(index).copied().unwrap_or(0)), worst_rest)),
         }
     }

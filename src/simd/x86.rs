@@ -3,8 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
 
-use super::lanes::{Job, Lanes, MOST_SIFTED, Portable, ROW, Row, Window, mark_pairs};
-use crate::heaps::values::Entry;
+use super::{Entry, Job, Lanes, MOST_SIFTED, Portable, ROW, Row, ValueSet, mark_pairs};
 
 macro_rules! instruction_set {
     ($name:ident, $($feature:tt),*) => {
@@ -153,7 +152,7 @@ impl Lanes for Avx512 {
 
     /// Packs the wanted XORs into a list without a branch, then turns the list into bits.
     #[inline(always)]
-    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4] {
+    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &ValueSet, seen: &mut [u8]) -> [u64; 4] {
         let (Some(last_rising), Some(last_falling), ..=2) =
             (rising.last_chunk(), falling.first_chunk(), size_of::<T>())
         else {
@@ -239,7 +238,7 @@ impl Avx2 {
 
     /// Writes a bit for each pair of each block, which is set if the pair's XOR is wanted, and seldom otherwise.
     #[inline(always)]
-    fn find_hits<T: Entry>(self, rising: &[[T; 64]], falling: &[[T; 64]], wanted: &Window, hits: &mut [u64]) {
+    fn find_hits<T: Entry>(self, rising: &[[T; 64]], falling: &[[T; 64]], wanted: &ValueSet, hits: &mut [u64]) {
         // Whatever is outside the window is cut down to 255, so the values are renamed to make that one unwanted.
         let unwanted = wanted.bits.iter().zip(0..).find(|word| *word.0 != !0).filter(|_| size_of::<T>() > 1);
         let renaming = unwanted.map_or(0, |(word, index)| 255 ^ (64 * index + word.trailing_ones() as usize));
@@ -328,7 +327,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4] {
+    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &ValueSet, seen: &mut [u8]) -> [u64; 4] {
         // While most values are wanted, most pairs are hits.
         if size_of::<T>() > 2 || rising.len() <= 128 {
             return self.mark_all(rising, falling, wanted, seen);

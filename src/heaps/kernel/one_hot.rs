@@ -1,9 +1,9 @@
 //! Subtraction games with few different values: each heap's value is one bit of a word, and a heap's options are the
 //! OR of the words at the allowed distances, found for a row of heaps at once.
 
-use super::lanes::{Job, Lanes, ROW};
 use super::{Meter, Stop};
 use crate::error::Result;
+use crate::simd::{Job, Lanes, ROW};
 
 /// The heaps between two moves of the window, unless the largest amount is more.
 const STRIDE: usize = 2048;
@@ -13,7 +13,7 @@ pub const MOST_VALUES: usize = 64;
 /// With larger amounts the window outgrows the cache, and rows of bits are faster.
 pub const LARGEST_AMOUNT: u32 = 1 << 14;
 
-pub struct Masks<'a> {
+pub struct OneHot<'a> {
     /// All less than `MOST_VALUES`.
     pub values: &'a mut Vec<u8>,
     pub length: usize,
@@ -22,12 +22,12 @@ pub struct Masks<'a> {
     pub meter: &'a Meter<'a>,
 }
 
-impl Job for Masks<'_> {
+impl Job for OneHot<'_> {
     type Output = Result<Stop>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Result<Stop> {
-        let Masks { values, length, amounts, meter } = self;
+        let OneHot { values, length, amounts, meter } = self;
         let reach = amounts.last().map_or(0, |&amount| amount as usize);
         let (near, far) = amounts.split_at(amounts.partition_point(|&amount| (amount as usize) < ROW));
         let mut window = vec![0_u64; reach + STRIDE.max(reach).min(length - values.len()).next_multiple_of(ROW)];

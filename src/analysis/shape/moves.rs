@@ -2,41 +2,11 @@
 
 use smallvec::SmallVec;
 
+use crate::analysis::Interval;
 use crate::eval::builtins::ints;
 
 /// Stands for "no upper bound".
 pub const ENDLESS: i64 = i64::MAX;
-
-/// The ints from `first` to `last`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Interval {
-    pub first: i64,
-    pub last: i64,
-}
-
-impl Interval {
-    pub const NATURALS: Interval = Interval::new(0, ENDLESS);
-
-    pub const fn new(first: i64, last: i64) -> Interval {
-        Interval { first, last }
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.first > self.last
-    }
-
-    pub fn contains(self, number: i64) -> bool {
-        self.first <= number && number <= self.last
-    }
-
-    pub fn len(self) -> u64 {
-        if self.is_empty() { 0 } else { self.last.abs_diff(self.first).saturating_add(1) }
-    }
-
-    pub fn meet(self, other: Interval) -> Interval {
-        Interval::new(self.first.max(other.first), self.last.min(other.last))
-    }
-}
 
 /// The ways to break counters into two heaps `a` and `b`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,18 +46,18 @@ pub enum Leaves {
 
 /// From any heap in `heaps`, take any amount in `take` and leave the rest in any way that `leaves` allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Family {
+pub struct MoveClass {
     pub leaves: Leaves,
     pub heaps: Interval,
     pub take: Interval,
 }
 
-impl Family {
+impl MoveClass {
     const ANY_REST: Leaves = Leaves::One { least: 0 };
 
     /// Whether this takes its amounts from every heap that has enough.
     pub fn is_subtraction(&self) -> bool {
-        self.leaves == Family::ANY_REST && self.heaps == Interval::NATURALS
+        self.leaves == MoveClass::ANY_REST && self.heaps == Interval::NATURALS
     }
 
     pub fn breaks(&self) -> bool {
@@ -126,7 +96,7 @@ impl Family {
         }
     }
 
-    /// Counts heaps from `floor`, which only a family that leaves one heap may have. False if no heap is left.
+    /// Counts heaps from `floor`, which only a class that leaves one heap may have. False if no heap is left.
     pub fn lower(&mut self, floor: i64) -> bool {
         if let Leaves::One { least } = &mut self.leaves {
             *least = least.saturating_sub(floor);
@@ -138,7 +108,7 @@ impl Family {
         !self.heaps.is_empty()
     }
 
-    /// Gives families that mean the same one spelling.
+    /// Gives classes that mean the same one spelling.
     fn tidy(&mut self) {
         match &mut self.leaves {
             Leaves::Nothing => (self.take, self.heaps) = (self.take.meet(self.heaps), Interval::NATURALS),
@@ -155,44 +125,44 @@ impl Family {
     }
 }
 
-/// Every move of a game. Each family shrinks the heap, so the game has no cycle and no move fails.
+/// Every move of a game. Each class shrinks the heap, so the game has no cycle and no move fails.
 #[derive(Clone, Debug, Default)]
 pub struct Moves {
-    pub families: SmallVec<[Family; 2]>,
+    pub classes: SmallVec<[MoveClass; 2]>,
 }
 
 impl Moves {
-    /// Joins families where it can, so that the tests below see through the spelling of the rules.
+    /// Joins classes where it can, so that the tests below see through the spelling of the rules.
     pub fn simplify(&mut self) {
-        self.families.iter_mut().for_each(Family::tidy);
-        if self.families.len() < 2 {
+        self.classes.iter_mut().for_each(MoveClass::tidy);
+        if self.classes.len() < 2 {
             return;
         }
         self.join_neighbours();
-        if self.families[0].leaves != Leaves::Nothing {
+        if self.classes[0].leaves != Leaves::Nothing {
             return;
         }
         // Taking a whole heap is leaving a heap of 0, which has no move.
-        let amounts = |families: &[Family], test: fn(&Family) -> bool| -> Vec<Interval> {
-            families.iter().filter(|family| test(family)).map(|family| family.take).collect()
+        let amounts = |classes: &[MoveClass], test: fn(&MoveClass) -> bool| -> Vec<Interval> {
+            classes.iter().filter(|class| test(class)).map(|class| class.take).collect()
         };
-        let whole = amounts(&self.families, |family| family.leaves == Leaves::Nothing);
-        for family in &mut self.families {
-            if family.leaves == (Leaves::One { least: 1 })
-                && family.heaps == Interval::NATURALS
-                && covers(&whole, family.take)
+        let whole = amounts(&self.classes, |class| class.leaves == Leaves::Nothing);
+        for class in &mut self.classes {
+            if class.leaves == (Leaves::One { least: 1 })
+                && class.heaps == Interval::NATURALS
+                && covers(&whole, class.take)
             {
-                family.leaves = Family::ANY_REST;
+                class.leaves = MoveClass::ANY_REST;
             }
         }
         self.join_neighbours();
-        let subtracted = amounts(&self.families, Family::is_subtraction);
-        self.families.retain(|family| family.leaves != Leaves::Nothing || !covers(&subtracted, family.take));
+        let subtracted = amounts(&self.classes, MoveClass::is_subtraction);
+        self.classes.retain(|class| class.leaves != Leaves::Nothing || !covers(&subtracted, class.take));
     }
 
     fn join_neighbours(&mut self) {
-        self.families.sort_unstable();
-        self.families.dedup_by(|next, kept| {
+        self.classes.sort_unstable();
+        self.classes.dedup_by(|next, kept| {
             let joins = (next.leaves, next.heaps) == (kept.leaves, kept.heaps) && next.take.first - 1 <= kept.take.last;
             if joins {
                 kept.take.last = kept.take.last.max(next.take.last);
@@ -202,42 +172,38 @@ impl Moves {
     }
 
     pub fn is_subtraction(&self) -> bool {
-        self.families.iter().all(Family::is_subtraction)
+        self.classes.iter().all(MoveClass::is_subtraction)
     }
 
     /// The most heaps that a move leaves, and at least 1.
     pub fn most_heaps(&self) -> usize {
-        let heaps = |family: &Family| match family.leaves {
+        let heaps = |class: &MoveClass| match class.leaves {
             Leaves::Nothing | Leaves::One { .. } => 1,
             Leaves::Two(_) => 2,
             Leaves::Three { .. } => 3,
         };
-        self.families.iter().map(heaps).max().unwrap_or(1)
+        self.classes.iter().map(heaps).max().unwrap_or(1)
     }
 
-    /// The families that large heaps have.
-    pub fn lasting(&self) -> impl Iterator<Item = &Family> {
-        let lasts = |family: &&Family| family.leaves != Leaves::Nothing || family.take.last == ENDLESS;
-        self.families.iter().filter(|family| family.heaps.last == ENDLESS).filter(lasts)
+    /// The classes that large heaps have.
+    pub fn lasting(&self) -> impl Iterator<Item = &MoveClass> {
+        let lasts = |class: &&MoveClass| class.leaves != Leaves::Nothing || class.take.last == ENDLESS;
+        self.classes.iter().filter(|class| class.heaps.last == ENDLESS).filter(lasts)
     }
 
     /// The most that a move takes from a large heap.
     pub fn most_taken(&self) -> i64 {
-        self.lasting()
-            .filter(|family| family.leaves != Leaves::Nothing)
-            .map(|family| family.take.last)
-            .max()
-            .unwrap_or(0)
+        self.lasting().filter(|class| class.leaves != Leaves::Nothing).map(|class| class.take.last).max().unwrap_or(0)
     }
 
     /// At least the number of heaps that can be reached from `heap`. It is far less than `heap` where a move leaves one
     /// heap and takes one of a few large amounts.
     pub fn reachable(&self, heap: i64) -> f64 {
-        let amounts: u64 = self.families.iter().fold(0, |count, family| count.saturating_add(family.take.len()));
+        let amounts: u64 = self.classes.iter().fold(0, |count, class| count.saturating_add(class.take.len()));
         if self.most_heaps() > 1 || amounts > 64 {
             return heap as f64;
         }
-        let each = || self.families.iter().flat_map(|family| family.take.first..=family.take.last);
+        let each = || self.classes.iter().flat_map(|class| class.take.first..=class.take.last);
         let unit = each().fold(0, |unit, amount| ints::gcd(unit, amount as u64)).max(1);
         let by_counts: f64 = each().map(|amount| (heap / amount) as f64 + 1.0).product();
         by_counts.min((heap as u64 / unit) as f64 + 1.0)
@@ -245,7 +211,7 @@ impl Moves {
 
     /// The most that any heap left by a move must have.
     pub fn largest_least(&self) -> i64 {
-        let least = |family: &Family| match family.leaves {
+        let least = |class: &MoveClass| match class.leaves {
             Leaves::Nothing => 0,
             Leaves::One { least } | Leaves::Three { least } => least,
             Leaves::Two(halves) => halves.least[0].max(halves.least[1]),
@@ -255,14 +221,14 @@ impl Moves {
 
     /// The most by which a split requires its heaps to differ.
     pub fn widest_gap(&self) -> i64 {
-        let gap = |family: &Family| if let Leaves::Two(halves) = family.leaves { halves.gap } else { None };
+        let gap = |class: &MoveClass| if let Leaves::Two(halves) = class.leaves { halves.gap } else { None };
         self.lasting().filter_map(gap).fold(0, i64::max)
     }
 
     /// The heap from which the rules make no exception. A subtraction that a heap is too small for is none.
     pub fn regular_from(&self) -> i64 {
-        let from = |family: &Family| {
-            let Family { leaves, heaps, take } = *family;
+        let from = |class: &MoveClass| {
+            let MoveClass { leaves, heaps, take } = *class;
             let own = match leaves {
                 _ if heaps.last != ENDLESS => heaps.last + 1,
                 Leaves::Nothing if take.last == ENDLESS => take.first,
@@ -274,7 +240,7 @@ impl Moves {
             };
             own.max(heaps.first)
         };
-        self.families.iter().map(from).max().unwrap_or(0)
+        self.classes.iter().map(from).max().unwrap_or(0)
     }
 }
 

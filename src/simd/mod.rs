@@ -1,10 +1,40 @@
-//! The vector operations that the kernels need, chosen at run time.
+//! The vector operations that the kernels and the compiled search need, chosen at run time.
 
-use crate::heaps::values::Entry;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+/// An unsigned integer that a table stores.
+pub trait Entry: Copy + Eq + Default {
+    const MAX: usize;
+
+    fn new(value: usize) -> Self;
+
+    fn get(self) -> usize;
+}
+
+macro_rules! entries {
+    ($($int:ty),*) => {$(
+        impl Entry for $int {
+            const MAX: usize = <$int>::MAX as usize;
+
+            #[inline(always)]
+            fn new(value: usize) -> Self {
+                value as $int
+            }
+
+            #[inline(always)]
+            fn get(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+
+entries!(u8, u16, u32);
 
 /// Some of the 256 values from a multiple of 256 on.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct ValueSet {
     pub base: usize,
     pub bits: [u64; 4],
 }
@@ -56,7 +86,7 @@ pub trait Lanes: Copy {
 
     /// Pairs `rising` from its start with `falling` from its end, and gives the `wanted` values that are the XOR of a
     /// pair. It may give more of the pairs' XORs or of the values marked in `seen`, and may mark the XORs there.
-    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4];
+    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &ValueSet, seen: &mut [u8]) -> [u64; 4];
 
     /// Which of the 256 values from `base` on are marked.
     #[inline(always)]
@@ -70,7 +100,7 @@ pub trait Lanes: Copy {
 
     /// As `sift`, one pair at a time.
     #[inline(always)]
-    fn mark_all<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4] {
+    fn mark_all<T: Entry>(self, rising: &[T], falling: &[T], wanted: &ValueSet, seen: &mut [u8]) -> [u64; 4] {
         mark_pairs(rising, falling, seen);
         self.marked(seen, wanted.base)
     }
@@ -92,7 +122,7 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &Window, seen: &mut [u8]) -> [u64; 4] {
+    fn sift<T: Entry>(self, rising: &[T], falling: &[T], wanted: &ValueSet, seen: &mut [u8]) -> [u64; 4] {
         self.mark_all(rising, falling, wanted, seen)
     }
 }
@@ -126,16 +156,16 @@ pub trait Job {
 pub enum Instructions {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    Avx2(super::x86::Avx2),
+    Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(super::x86::Avx512),
+    Avx512(x86::Avx512),
 }
 
 impl Instructions {
     /// The slowest first.
     pub fn available() -> impl Iterator<Item = Instructions> {
         #[cfg(target_arch = "x86_64")]
-        let vector = [super::x86::Avx2::detect().map(Self::Avx2), super::x86::Avx512::detect().map(Self::Avx512)];
+        let vector = [x86::Avx2::detect().map(Self::Avx2), x86::Avx512::detect().map(Self::Avx512)];
         #[cfg(not(target_arch = "x86_64"))]
         let vector = [None];
         std::iter::once(Instructions::Portable).chain(vector.into_iter().flatten())
