@@ -24,14 +24,6 @@ enum Table {
     Declined(&'static str),
 }
 
-/// What one method did for one game.
-pub struct Work {
-    pub game: GameId,
-    pub method: String,
-    pub states: u64,
-    pub moves: u64,
-}
-
 pub struct CompiledGame {
     pub generator: Generator,
     goal: Goal,
@@ -70,8 +62,8 @@ impl CompiledGame {
         }
     }
 
-    /// None if the interpreter must do it.
-    pub fn solve(&mut self, fields: &[Value]) -> Result<Option<Verdict>> {
+    /// The verdict, or why the interpreter must do it.
+    pub fn solve(&mut self, fields: &[Value]) -> Result<Result<Verdict, &'static str>> {
         let mut backwards = false;
         loop {
             let (goal, generator) = (self.goal, &mut self.generator);
@@ -80,10 +72,10 @@ impl CompiledGame {
                 // Only a hash table is searched for a remoteness.
                 Table::Dense(dense) => dense.solve(fields, goal, backwards || goal.is_remoteness(), generator),
                 Table::Hashed(hashed) => hashed.solve(fields, goal, backwards, generator),
-                Table::Declined(_) => return Ok(None),
+                Table::Declined(reason) => return Ok(Err(reason)),
             };
             match result {
-                Ok(verdict) => return Ok(Some(verdict)),
+                Ok(verdict) => return Ok(Ok(verdict)),
                 Err(halt) => {
                     backwards |= matches!(halt, Halt::Cycle);
                     self.adapt(halt, fields)?
@@ -188,19 +180,16 @@ impl CompiledGame {
         found
     }
 
-    pub fn work(&self) -> Work {
+    /// The game, the methods that were used, and the states and moves.
+    pub fn work(&self) -> Option<(GameId, String, u64, u64)> {
         let (machine, mut methods) = (&self.generator.machine, vec![self.goal.name()]);
         let states = match &self.table {
             Table::Dense(dense) => dense.describe(&mut methods),
             Table::Hashed(hashed) => hashed.describe(&mut methods),
-            _ => 0,
+            Table::NotChosen | Table::Declined(_) => return None,
         };
         methods.extend((!machine.columns.is_empty()).then_some("guards in batches"));
         methods.extend(self.has_cycles.then_some("backward labelling"));
-        let method = match self.table {
-            Table::Declined(reason) => format!("no native code, because {reason}"),
-            _ => methods.join(", "),
-        };
-        Work { game: self.generator.instance.game(), method, states, moves: machine.registers.moves as u64 }
+        Some((self.generator.instance.game(), methods.join(", "), states, machine.registers.moves as u64))
     }
 }

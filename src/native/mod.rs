@@ -22,7 +22,6 @@ use crate::ir::GameId;
 use crate::value::{Instance, Part, Value};
 pub use compile::LoopSource;
 use game::CompiledGame;
-pub use game::Work;
 pub use loops::CompiledLoop;
 pub use runtime::effects::{LoopEffects, Transcript};
 use runtime::group::GameGroup;
@@ -52,7 +51,7 @@ impl Native {
         (self.games, self.places, self.latest) = Default::default();
     }
 
-    /// None if the interpreter must do it. `games` are those that may share the table, the part's first, and
+    /// The verdict, or why the interpreter must do it. `games` are those that may share the table, the part's first, and
     /// `moving` the `param`s that its moves change. Adds to `ended` some of the parts in which an ending was seen to
     /// hold.
     pub fn solve(
@@ -61,7 +60,7 @@ impl Native {
         goal: Goal,
         (games, moving): (&[GameId], &[usize]),
         ended: &mut Vec<Part>,
-    ) -> Result<Option<Verdict>> {
+    ) -> Result<Result<Verdict, &'static str>> {
         let (instance, rules) = (&part.instance, &self.cache.rules);
         // `same as` would have to be run with another position's `param`s.
         let moving = if rules.game(part).same_as.is_empty() { moving } else { &[] };
@@ -124,7 +123,8 @@ impl Native {
         compiled.values_after([&first, &steps, &largest], &asked.lengths, values)
     }
 
-    pub fn work(&self) -> impl Iterator<Item = Work> {
-        self.games.iter().map(CompiledGame::work)
+    /// See [`CompiledGame::work`].
+    pub fn work(&self) -> impl Iterator<Item = (GameId, String, u64, u64)> {
+        self.games.iter().filter_map(CompiledGame::work)
     }
 }

@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::graph::{Graph, Label};
 use super::multisets::{Memo, NodeId};
 use super::space::{Space, outcome_of, stuck_outcome};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::eval::{Flow, Rules};
 use crate::value::{Outcome, Part, Value};
 
@@ -25,7 +25,7 @@ const STEPS_TO_PROBE: u64 = 50_000;
 
 /// What is asked of a position.
 #[derive(Clone, Copy, Default)]
-pub struct Aim {
+pub struct Question {
     pub misere: bool,
     /// Whether the remoteness must be exact, or may be that of any strategy.
     pub quickest: bool,
@@ -51,7 +51,7 @@ pub struct Deepening {
     /// N has a P option with less, and each P has only options with less.
     bounds: [Memo<Label>; 2],
     root: Vec<Part>,
-    aim: Aim,
+    question: Question,
     pub status: Status,
     /// By `Order`: the steps for its next round, and those that it has had.
     rounds: [(u64, u64); 2],
@@ -61,7 +61,7 @@ pub struct Deepening {
 #[derive(Default)]
 struct Visit {
     depth: u32,
-    /// In `Explored::options`.
+    /// In `Round::options`.
     options: Range<usize>,
     /// Whether those are all that it has.
     is_complete: bool,
@@ -69,7 +69,7 @@ struct Visit {
 }
 
 #[derive(Default)]
-struct Explored {
+struct Round {
     /// The root is the first.
     visits: IndexMap<NodeId, Visit, FxBuildHasher>,
     options: Vec<u32>,
@@ -83,13 +83,13 @@ struct Explored {
 
 impl Deepening {
     pub fn new(rules: Rules, reduces: bool) -> Deepening {
-        let (bounds, root, aim, rounds) = Default::default();
-        Deepening { space: Space::new(rules, reduces), bounds, root, aim, status: Status::Open, rounds }
+        let (bounds, root, question, rounds) = Default::default();
+        Deepening { space: Space::new(rules, reduces), bounds, root, question, status: Status::Open, rounds }
     }
 
-    pub fn ask(&mut self, parts: &[Part], aim: Aim) {
+    pub fn ask(&mut self, parts: &[Part], question: Question) {
         parts.clone_into(&mut self.root);
-        (self.aim, self.status, self.rounds) = (aim, Status::Open, [(LEAST_ROUND, 0); 2]);
+        (self.question, self.status, self.rounds) = (question, Status::Open, [(LEAST_ROUND, 0); 2]);
     }
 
     /// The steps spent on the present question.
@@ -116,35 +116,34 @@ impl Deepening {
     /// Whether the positions keep growing when the largest is always played on. It is a guess, which decides only how
     /// much work a search is given.
     pub fn sees_growth(&mut self) -> Result<bool> {
-        let Explored { is_cut, has_overflow, listed, records, .. } =
-            self.explore(Order::Largest, STEPS_TO_PROBE, 32)?;
+        let Round { is_cut, has_overflow, listed, records, .. } = self.explore(Order::Largest, STEPS_TO_PROBE, 32)?;
         Ok(has_overflow || is_cut && records >= 8.max(listed / 8))
     }
 
     fn round(&mut self) -> Result<()> {
         let world = self.space.store.rules.world.clone();
-        let is_near = self.aim.quickest || self.rounds[0].1 <= self.rounds[1].1;
+        let is_near = self.question.quickest || self.rounds[0].1 <= self.rounds[1].1;
         let order = if is_near { Order::Nearest } else { Order::Smallest };
         let (steps, before) = (self.rounds[order as usize].0, world.budget.steps());
-        let explored = self.explore(order, steps, steps / STEPS_PER_MOVE)?;
-        let (graph, labels) = self.label(&explored)?;
+        let round = self.explore(order, steps, steps / STEPS_PER_MOVE)?;
+        let (graph, labels) = self.label(&round)?;
 
-        let gap = explored.visits.values().filter(|visit| !visit.is_complete).map(|visit| visit.depth).min();
-        let bounds = &mut self.bounds[usize::from(self.aim.misere)];
-        for (&node, &label) in explored.visits.keys().zip(&labels) {
+        let gap = round.visits.values().filter(|visit| !visit.is_complete).map(|visit| visit.depth).min();
+        let bounds = &mut self.bounds[usize::from(self.question.misere)];
+        for (&node, &label) in round.visits.keys().zip(&labels) {
             let is_sure = label.outcome != Outcome::D || gap.is_none();
             if is_sure && bounds.get(node).is_none_or(|old| label.remoteness < old.remoteness) {
                 bounds.set(node, label);
             }
         }
         // A quicker win than this would lie wholly before the gap.
-        let is_exact = |gap| !self.aim.quickest || labels[0].remoteness <= gap + 1;
+        let is_exact = |gap| !self.question.quickest || labels[0].remoteness <= gap + 1;
         if gap.is_none_or(|gap| labels[0].outcome != Outcome::D && is_exact(gap)) {
             self.status = Status::Answered(labels[0]);
-        } else if !explored.is_cut {
+        } else if !round.is_cut {
             self.status = Status::Blocked;
         }
-        let repeated = if self.aim.quickest { steps } else { steps_still_needed(&explored, &graph, &labels) };
+        let repeated = if self.question.quickest { steps } else { steps_still_needed(&round, &graph, &labels) };
         let had = self.rounds[order as usize].1 + world.budget.steps() - before;
         self.rounds[order as usize] = (LEAST_ROUND + 2 * repeated, had);
         Ok(())
@@ -152,19 +151,19 @@ impl Deepening {
 
     /// The label that needs no look at the node's moves.
     fn given(&self, node: NodeId, trusts_bounds: bool) -> Option<Label> {
-        let stuck = self.space.nodes.get(node).is_empty().then(|| stuck_outcome(self.aim.misere));
-        let bound = self.bounds[usize::from(self.aim.misere)].get(node).filter(|_| trusts_bounds);
+        let stuck = self.space.nodes.get(node).is_empty().then(|| stuck_outcome(self.question.misere));
+        let bound = self.bounds[usize::from(self.question.misere)].get(node).filter(|_| trusts_bounds);
         self.space.ending(node).map(outcome_of).or(stuck).map(Label::at_end).or(bound)
     }
 
-    fn explore(&mut self, order: Order, steps: u64, width: u64) -> Result<Explored> {
-        let (world, mut explored) = (self.space.store.rules.world.clone(), Explored::default());
-        explored.visits.insert(self.space.node(&self.root)?, Visit::default());
-        let trusts_bounds = !self.aim.quickest && !matches!(order, Order::Largest);
+    fn explore(&mut self, order: Order, steps: u64, width: u64) -> Result<Round> {
+        let (world, mut round) = (self.space.store.rules.world.clone(), Round::default());
+        round.visits.insert(self.space.node(&self.root)?, Visit::default());
+        let trusts_bounds = !self.question.quickest && !matches!(order, Order::Largest);
         let (mut queue, mut options, mut least_key) = (BinaryHeap::new(), Vec::new(), u64::MAX);
         let (mut left, mut queued) = (steps, 0);
         loop {
-            for (index, (&node, visit)) in explored.visits.iter_mut().enumerate().skip(queued) {
+            for (index, (&node, visit)) in round.visits.iter_mut().enumerate().skip(queued) {
                 visit.is_complete = self.given(node, trusts_bounds).is_some();
                 let key = match order {
                     Order::Nearest => 0,
@@ -173,13 +172,12 @@ impl Deepening {
                 };
                 queue.extend((!visit.is_complete).then_some(Reverse((key, index, node))));
             }
-            queued = explored.visits.len();
+            queued = round.visits.len();
             let Some(Reverse((key, index, node))) = queue.pop().filter(|_| left > 0) else {
-                explored.is_cut |= left == 0;
-                return Ok(explored);
+                round.is_cut |= left == 0;
+                return Ok(round);
             };
-            (explored.listed, explored.records) =
-                (explored.listed + 1, explored.records + usize::from(key < least_key));
+            (round.listed, round.records) = (round.listed + 1, round.records + usize::from(key < least_key));
             least_key = least_key.min(key);
 
             let (before, mut fault) = (world.budget.steps(), None);
@@ -191,17 +189,17 @@ impl Deepening {
                 fault = Some(error);
                 world.budget.check().map(|()| false)
             })?;
-            explored.is_cut |= is_cut;
-            explored.has_overflow |= fault.as_ref().is_some_and(Error::is_overflow);
+            round.is_cut |= is_cut;
+            round.has_overflow |= fault.as_ref().is_some_and(Error::is_overflow);
 
-            let (first, depth) = (explored.options.len(), explored.visits[index].depth);
+            let (first, depth) = (round.options.len(), round.visits[index].depth);
             for option in options.drain(..) {
-                let entry = explored.visits.entry(option);
-                explored.options.push(entry.index() as u32);
+                let entry = round.visits.entry(option);
+                round.options.push(entry.index() as u32);
                 entry.or_insert(Visit { depth: depth + 1, ..Visit::default() });
             }
-            let (options, is_complete) = (first..explored.options.len(), !is_cut && fault.is_none());
-            explored.visits[index] = Visit { depth, options, is_complete, steps };
+            let (options, is_complete) = (first..round.options.len(), !is_cut && fault.is_none());
+            round.visits[index] = Visit { depth, options, is_complete, steps };
         }
     }
 
@@ -232,15 +230,15 @@ impl Deepening {
         Ok(is_cut)
     }
 
-    fn label(&self, explored: &Explored) -> Result<(Graph, Vec<Label>)> {
+    fn label(&self, round: &Round) -> Result<(Graph, Vec<Label>)> {
         let (mut graph, mut given) = (Graph::default(), Vec::new());
-        for (index, (&node, visit)) in (0..).zip(&explored.visits) {
+        for (index, (&node, visit)) in (0..).zip(&round.visits) {
             // A move to itself stands for the options that are unknown: it neither wins nor lets the node be lost.
             let unknown = (!visit.is_complete).then_some(index);
-            graph.push(explored.options[visit.options.clone()].iter().copied().chain(unknown));
+            graph.push(round.options[visit.options.clone()].iter().copied().chain(unknown));
             let is_leaf = graph.successors(index as usize).is_empty();
-            let stuck = Label::at_end(stuck_outcome(self.aim.misere));
-            given.push(is_leaf.then(|| self.given(node, !self.aim.quickest).unwrap_or(stuck)));
+            let stuck = Label::at_end(stuck_outcome(self.question.misere));
+            given.push(is_leaf.then(|| self.given(node, !self.question.quickest).unwrap_or(stuck)));
         }
         let labels = graph.label(given, &self.space.store.rules.world.budget)?;
         Ok((graph, labels))
@@ -273,18 +271,13 @@ fn size_of_value(value: &Value) -> u64 {
 }
 
 /// The steps that went to positions which the root still waits for. The next round will spend them again.
-fn steps_still_needed(explored: &Explored, graph: &Graph, labels: &[Label]) -> u64 {
+fn steps_still_needed(round: &Round, graph: &Graph, labels: &[Label]) -> u64 {
     let (mut is_met, mut pending, mut steps) = (vec![false; graph.len()], vec![0], 0);
     while let Some(index) = pending.pop() {
         if labels[index].outcome == Outcome::D && !std::mem::replace(&mut is_met[index], true) {
-            steps += explored.visits[index].steps;
+            steps += round.visits[index].steps;
             pending.extend(graph.successors(index).iter().map(|&next| next as usize));
         }
     }
     steps
-}
-
-/// Whether a search that ended with this error might have done without the branch that it was in.
-pub fn may_be_needless(error: &Error) -> bool {
-    error.kind() == ErrorKind::Limit || error.is_overflow()
 }

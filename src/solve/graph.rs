@@ -28,14 +28,19 @@ impl Label {
 }
 
 /// The least natural number that is not among `values`.
-pub fn mex(values: impl ExactSizeIterator<Item = i64>) -> i64 {
-    let mut seen = vec![false; values.len() + 1];
-    for value in values {
-        if let Some(seen) = seen.get_mut(value as usize) {
-            *seen = true;
-        }
+pub fn mex<T: Into<i64>>(values: impl Iterator<Item = T>) -> i64 {
+    let (mut small, mut large) = (0u64, Vec::new());
+    for value in values.map(T::into) {
+        if (0..64).contains(&value) { small |= 1 << value } else { large.push(value) }
     }
-    seen.iter().take_while(|&&seen| seen).count() as i64
+    if small == u64::MAX {
+        large.sort_unstable();
+    }
+    large.into_iter().fold(small.trailing_ones().into(), |mex, value| mex + i64::from(value == mex))
+}
+
+pub fn outcome_of_value(value: i64) -> Outcome {
+    if value == 0 { Outcome::P } else { Outcome::N }
 }
 
 impl Graph {
@@ -136,7 +141,7 @@ impl Graph {
             for &node in &open {
                 let successors = || self.successors(node).iter().map(|&next| next as usize);
                 budget.spend(1 + successors().len() as u64)?;
-                let least = mex(successors().map(|next| values[next].unwrap_or(-1)));
+                let least = mex(successors().filter_map(|next| values[next]));
                 let returns = |next| self.successors(next).iter().any(|&back| values[back as usize] == Some(least));
                 if successors().all(|next| values[next].is_some() || returns(next)) {
                     values[node] = Some(least);

@@ -1,60 +1,40 @@
-//! Answers questions about positions. `space` holds the definitions; everything else is a faster way to the same
-//! answer.
-
-mod cycles;
+//! Answers questions about positions. `space` holds the definitions, and `methods` the faster ways to the same answers,
+//! with the order in which they are tried.
 
 mod deepening;
-
-mod endless;
-
+mod eviction;
 pub mod graph;
-
-mod heaps;
-
+mod limits;
+mod method;
+mod methods;
 mod misere;
-
 mod moves;
-
 mod multisets;
-
-mod native;
-
-mod outcome;
-
-mod parts;
-
 mod progress;
-
 mod queries;
-
-mod shortcuts;
-
+mod quick;
+mod search;
 mod smith;
-
 mod space;
-
 mod stats;
-
 mod store;
-
 #[cfg(test)]
 mod tests;
-
-mod upkeep;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use multisets::Memo;
-pub use smith::Smith;
-use space::Space;
-use upkeep::Upkeep;
-
+use self::method::States;
+use self::methods::endless::{Race, Termination};
+pub use self::smith::Smith;
+use self::space::Space;
+use crate::error::Error;
 use crate::eval::{Rules, World};
 use crate::heaps::Heaps;
 use crate::ir::{Ending, GameId, Reach};
 use crate::native::{Native, Settings};
+use crate::source::Span;
 use crate::value::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,8 +81,8 @@ impl Worth {
 
     pub fn outcome(&self) -> Option<Outcome> {
         match self {
-            Worth::Nimber(0) => Some(Outcome::P),
-            Worth::Nimber(_) | Worth::WinsAtOnce => Some(Outcome::N),
+            Worth::Nimber(value) => Some(graph::outcome_of_value(*value)),
+            Worth::WinsAtOnce => Some(Outcome::N),
             Worth::Ended(ending) => Some(space::outcome_of(*ending)),
             Worth::ReachesDraw | Worth::Cyclic => None,
         }
@@ -130,81 +110,72 @@ pub struct Solver {
     pub interprets: bool,
     /// How many iterations of a fold it would take to repay the last compilation of one.
     pub patience: u64,
-    /// Kept only for `--stats`.
-    ledger: Option<stats::Ledger>,
-    known: Knowledge,
+    stats: Option<stats::Stats>,
+    cache: Cache,
     reaches: Vec<Option<Rc<Reach>>>,
-    termination: endless::Termination,
-    upkeep: Upkeep,
+    termination: Termination,
+    eviction: eviction::Eviction,
+    /// Whether a query is running.
+    is_busy: bool,
+    endings_noted: Vec<Span>,
+    notes: Vec<Error>,
 }
 
 /// Everything that is remembered between queries. It can be dropped at any time between two.
-struct Knowledge {
+struct Cache {
     space: Space,
     /// By the rules as written, for `states`.
     written: Space,
+    /// These three belong to methods, and `quick` reads them too.
     heaps: Heaps,
-    /// By part.
-    worths: Memo<parts::Progress>,
-    /// By part, for those without a number.
-    verdicts: Memo<(smith::Verdict, Basis)>,
-    /// By part, for those on a cycle: a part that names the cycle, and the wave in which this one got its number.
-    places: Memo<(u32, u32)>,
-    races: FxHashMap<GameId, endless::Race>,
-    forms: misere::Forms,
-    /// By node, under normal play and under misère play.
-    outcomes: [Memo<outcome::Progress>; 2],
     native: Native,
+    races: FxHashMap<GameId, Race>,
+    states: States,
 }
 
-impl Knowledge {
-    fn new(rules: &Rules, mode: Mode, stats: bool) -> Knowledge {
-        Knowledge {
+impl Cache {
+    fn new(rules: &Rules, mode: Mode, stats: bool) -> Cache {
+        Cache {
             space: Space::new(rules.clone(), mode == Mode::Fast),
             written: Space::new(rules.clone(), false),
             heaps: Heaps::default(),
-            worths: Memo::default(),
-            verdicts: Memo::default(),
-            places: Memo::default(),
-            races: FxHashMap::default(),
-            forms: Default::default(),
-            outcomes: Default::default(),
             native: Native::new(rules.clone(), Settings { same_as: mode == Mode::Fast, stats }),
+            races: FxHashMap::default(),
+            states: States::default(),
         }
-    }
-}
-
-impl Knowledge {
-    fn into_native_code(mut self) -> Native {
-        self.native.forget_answers();
-        self.native
     }
 }
 
 impl Solver {
     pub fn new(world: Rc<World>, mode: Mode) -> Solver {
         let rules = Rules::new(world);
-        let known = Knowledge::new(&rules, mode, false);
         Solver {
+            cache: Cache::new(&rules, mode, false),
             rules,
             mode,
             basis: Basis::Search,
             interprets: false,
             patience: 0,
-            ledger: None,
-            known,
+            stats: None,
             reaches: Vec::new(),
             termination: Default::default(),
-            upkeep: Upkeep::default(),
+            eviction: Default::default(),
+            is_busy: false,
+            endings_noted: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
     /// Drops every remembered answer.
     pub fn forget(&mut self) {
-        self.close_accounts();
-        self.known = Knowledge::new(&self.rules, self.mode, self.ledger.is_some());
+        self.take_cache();
         self.reaches.clear();
         self.termination = Default::default();
+    }
+
+    fn take_cache(&mut self) -> Cache {
+        self.save_work();
+        std::mem::replace(&mut self.cache, Cache::new(&self.rules, self.mode, self.stats.is_some()))
     }
 
     pub fn reach(&mut self, game: GameId) -> Rc<Reach> {
@@ -214,6 +185,7 @@ impl Solver {
         self.reaches[game].get_or_insert_with(|| Rc::new(Reach::of(&self.rules.world.program(), game))).clone()
     }
 
+    #[inline]
     fn rest_on(&mut self, basis: Basis) {
         self.basis = self.basis.max(basis);
     }

@@ -2,24 +2,72 @@
 
 use std::rc::Rc;
 
-use super::{Mode, Solver, Worth};
+use super::method::Reply;
+use super::queries::refuse_mixed_play;
+use super::{Basis, Solver};
 use crate::error::Result;
 use crate::eval::Flow;
-use crate::ir::Ending;
-use crate::value::{Move, Outcome, Part, Position};
+use crate::ir::Rule;
+use crate::value::{Move, Outcome, Part, Position, Value};
 
-/// The winning moves found so far, and how much more may be done.
-pub(super) struct Harvest {
-    pub origin: Rc<Position>,
-    pub moves: Vec<Move>,
-    pub wanted: usize,
-    /// How many more moves may be looked at.
-    pub effort: u64,
+fn new_move(origin: &Rc<Position>, part: usize, rule: &Rule, binders: &[Value], result: &[Part]) -> Move {
+    let binders = origin.parts[part].written_binders(binders);
+    Move { part, name: rule.name.clone(), binders, result: result.to_vec(), origin: origin.clone() }
 }
 
-impl Harvest {
-    pub fn is_over(&self) -> bool {
+/// The winning moves of a position that are found so far, and how much more may be done.
+pub struct WinningMoves {
+    pub origin: Rc<Position>,
+    moves: Vec<Move>,
+    wanted: usize,
+    /// How many more moves may be looked at.
+    effort: u64,
+}
+
+impl WinningMoves {
+    fn is_over(&self) -> bool {
         self.moves.len() >= self.wanted || self.effort == 0
+    }
+
+    /// Counts a move of the part at `index`, and keeps it if it `wins`. Says whether that is enough.
+    pub fn note(&mut self, wins: bool, index: usize, rule: &Rule, binders: &[Value], result: &[Part]) -> bool {
+        self.effort = self.effort.saturating_sub(1);
+        self.moves.extend(wins.then(|| new_move(&self.origin, index, rule, binders, result)));
+        self.is_over()
+    }
+
+    /// Lets `find` add the moves of each part in turn, until there are enough.
+    pub fn by_parts(&mut self, mut find: impl FnMut(&mut Self, usize, &Part) -> Result<()>) -> Reply<()> {
+        for (index, part) in self.origin.clone().parts.iter().enumerate() {
+            if self.is_over() {
+                break;
+            }
+            find(self, index, part)?;
+        }
+        Ok(((), Basis::Search))
+    }
+
+    /// Goes through the moves of one part. Where `wins` cannot tell from the parts that a move leaves, the outcome of
+    /// the whole position does.
+    pub fn try_moves(
+        &mut self,
+        solver: &mut Solver,
+        index: usize,
+        mut wins: impl FnMut(&mut Solver, &[Part]) -> Result<Option<bool>>,
+    ) -> Result<()> {
+        let (rules, origin) = (solver.rules.clone(), self.origin.clone());
+        rules.each_move(&origin.parts[index], |rule, binders, result| {
+            let wins = match wins(solver, result)? {
+                Some(wins) => wins,
+                None => {
+                    rules.world.budget.spend(origin.parts.len() as u64)?;
+                    let after = [&origin.parts[..index], result, &origin.parts[index + 1..]].concat();
+                    solver.sum_outcome(&after, origin.is_misere())? == Outcome::P
+                }
+            };
+            Ok(Flow::stop_if(self.note(wins, index, rule, binders, result)))
+        })?;
+        Ok(())
     }
 }
 
@@ -30,7 +78,7 @@ impl Solver {
         position: &Position,
         mut visit: impl FnMut(&mut Solver, Move) -> Result<Flow>,
     ) -> Result<Flow> {
-        self.admit(position)?;
+        refuse_mixed_play(position)?;
         if self.ending(&position.parts)?.is_some() {
             return Ok(Flow::Continue);
         }
@@ -38,8 +86,7 @@ impl Solver {
         for (index, part) in position.parts.iter().enumerate() {
             let flow = rules.each_move(part, |rule, binders, result| {
                 rules.world.budget.spend(8)?;
-                let (name, binders, result) = (rule.name.clone(), part.written_binders(binders), result.to_vec());
-                visit(self, Move { part: index, name, binders, result, origin: origin.clone() })
+                visit(self, new_move(&origin, index, rule, binders, result))
             })?;
             if flow == Flow::Stop {
                 return Ok(Flow::Stop);
@@ -59,7 +106,7 @@ impl Solver {
 
     /// Appends the first `most` moves, passing over those that overflow, and says whether they are all.
     pub fn sound_moves(&mut self, position: &Position, most: usize, moves: &mut Vec<Move>) -> Result<bool> {
-        self.admit(position)?;
+        refuse_mixed_play(position)?;
         if self.ending(&position.parts)?.is_some() {
             return Ok(true);
         }
@@ -71,8 +118,7 @@ impl Solver {
                     if moves.len() == most {
                         return Ok(Flow::Stop);
                     }
-                    let (name, binders, result) = (rule.name.clone(), part.written_binders(binders), result.to_vec());
-                    moves.push(Move { part: index, name, binders, result, origin: origin.clone() });
+                    moves.push(new_move(&origin, index, rule, binders, result));
                     Ok(Flow::Continue)
                 })?;
                 if let Some(error) = fault.take_if(|error| !error.is_overflow()) {
@@ -105,73 +151,10 @@ impl Solver {
         if self.outcome(position)? != Outcome::N || self.ending(&position.parts)?.is_some() {
             return Ok(true);
         }
-        let mut harvest = Harvest { origin: Rc::new(position.clone()), moves: Vec::new(), wanted: limit, effort };
-        let done = self.watched(position, |this| this.harvest(&mut harvest));
-        let complete = !harvest.is_over();
-        *moves = harvest.moves;
+        let mut found = WinningMoves { origin: Rc::new(position.clone()), moves: Vec::new(), wanted: limit, effort };
+        let done = self.by_plan(position, |method, this| method.winning(this, &mut found));
+        let complete = !found.is_over();
+        *moves = found.moves;
         done.map(|()| complete)
-    }
-
-    fn harvest(&mut self, harvest: &mut Harvest) -> Result<()> {
-        let origin = harvest.origin.clone();
-        // Values and forms need every move of every part.
-        let is_finite =
-            !origin.parts.iter().any(|part| self.known.races.get(&part.game()).is_some_and(|race| race.has_won()));
-        let by_parts = self.mode != Mode::Plain && !origin.is_misere() && origin.parts.len() > 1 && is_finite;
-        let total = if by_parts { self.sum_worth(&origin.parts)?.nimber() } else { None };
-        let misere_nim = if origin.is_misere() { self.misere_nim(&origin.parts)? } else { None };
-        if origin.is_misere() && misere_nim.is_none() && is_finite && self.harvest_misere(harvest)?
-            || by_parts && total.is_none() && self.harvest_infinite(harvest)?
-        {
-            return Ok(());
-        }
-        for (index, part) in origin.parts.iter().enumerate() {
-            if harvest.is_over() {
-                break;
-            }
-            // What the rest of the sum is worth, and so what this part must become.
-            let target = match total {
-                Some(total) => self.worth(part)?.nimber().map(|own| own ^ total),
-                None => None,
-            };
-            let heap_target = misere_nim.map_or(Ok(target), |sum| self.misere_nim_target(sum, part))?;
-            if self.harvest_heap(harvest, index, heap_target)? {
-                continue;
-            }
-            self.harvest_part(harvest, index, |this, result| {
-                match target.map(|target| Ok::<_, crate::Error>((target, this.sum_worth(result)?))).transpose()? {
-                    Some((target, Worth::Nimber(value))) => Ok(value == target),
-                    Some((_, Worth::Ended(ending))) => Ok(ending == Ending::Lose),
-                    Some((_, Worth::WinsAtOnce)) => Ok(false),
-                    Some((_, Worth::Cyclic)) if this.infinite_value(result)?.is_some() => Ok(false),
-                    _ => {
-                        this.rules.world.budget.spend(origin.parts.len() as u64)?;
-                        let after = [&origin.parts[..index], result, &origin.parts[index + 1..]].concat();
-                        Ok(this.guarded_outcome(&after, origin.is_misere())? == Outcome::P)
-                    }
-                }
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Goes through the moves of one part, and keeps those whose resulting parts pass `wins`.
-    pub(super) fn harvest_part(
-        &mut self,
-        harvest: &mut Harvest,
-        index: usize,
-        mut wins: impl FnMut(&mut Solver, &[Part]) -> Result<bool>,
-    ) -> Result<()> {
-        let (rules, origin) = (self.rules.clone(), harvest.origin.clone());
-        let part = &origin.parts[index];
-        rules.each_move(part, |rule, binders, result| {
-            harvest.effort = harvest.effort.saturating_sub(1);
-            if wins(self, result)? {
-                let (name, binders, result) = (rule.name.clone(), part.written_binders(binders), result.to_vec());
-                harvest.moves.push(Move { part: index, name, binders, result, origin: origin.clone() });
-            }
-            Ok(Flow::stop_if(harvest.is_over()))
-        })?;
-        Ok(())
     }
 }

@@ -5,8 +5,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Solver;
-use super::deepening::Aim;
+use super::deepening::Question;
 use super::graph::Label;
+use super::methods::cycles::Cycles;
+use super::smith::Place;
 use crate::error::Result;
 use crate::eval::Flow;
 use crate::value::{Move, Outcome, Part, Position};
@@ -43,7 +45,7 @@ impl Solver {
     }
 
     fn can_return(&mut self, part: &Part) -> Result<bool> {
-        let (store, mut own) = (&mut self.known.space.store, Vec::new());
+        let (store, mut own) = (&mut self.cache.space.store, Vec::new());
         store.add(std::slice::from_ref(part), &mut own)?;
         let (mut met, mut next) = (IndexSet::<_, FxBuildHasher>::from_iter(own.iter().copied()), 0);
         while let Some(&id) = met.get_index(next) {
@@ -77,8 +79,8 @@ impl Solver {
             }
         }
         for (quickest, steps) in [(true, BRIEFLY), (false, AT_LENGTH)] {
-            let aim = Aim { misere: position.is_misere(), quickest };
-            if let Some(moves) = self.attempt(steps, |this| this.moves_of_strategy(position, aim))? {
+            let question = Question { misere: position.is_misere(), quickest };
+            if let Some(moves) = self.attempt(steps, |this| this.moves_of_strategy(position, question))? {
                 return Ok(moves);
             }
         }
@@ -96,11 +98,11 @@ impl Solver {
 
     fn cycle_measure(&mut self, parts: &[Part]) -> Result<Measure> {
         let (mut measure, mut ids) = (Measure::default(), Vec::new());
-        self.known.space.store.add(parts, &mut ids)?;
+        self.cache.space.store.add(parts, &mut ids)?;
         for id in ids {
-            if let Some((cycle, wave)) = self.known.places.get(id) {
-                let part = self.known.space.store.part(id).clone();
-                measure.value += self.worth(&part)?.nimber().unwrap_or(0);
+            if let Some(Place { cycle, wave }) = self.cache.states.get::<Cycles>().places.get(id) {
+                let part = self.cache.space.store.part(id).clone();
+                measure.value += self.sum_worth(&[part])?.nimber().unwrap_or(0);
                 measure.wave += i64::from(wave);
                 measure.cycles.push(cycle);
             }
@@ -109,14 +111,14 @@ impl Solver {
     }
 
     /// The first moves of the strategy that deepening finds.
-    fn moves_of_strategy(&mut self, position: &Position, aim: Aim) -> Result<Vec<Move>> {
+    fn moves_of_strategy(&mut self, position: &Position, question: Question) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
         self.sound_moves(position, MOST_MOVES, &mut moves)?;
-        self.with_race(&position.parts, aim, |race| {
+        self.with_race(&position.parts, question, |race| {
             let Some(Label { remoteness, .. }) = race.deepening.run(u64::MAX)? else { return Ok(Vec::new()) };
             let mut kept = Vec::new();
             for played in moves {
-                let bound = match race.deepening.bound(&played.to().parts, aim.misere) {
+                let bound = match race.deepening.bound(&played.to().parts, question.misere) {
                     Err(error) if error.is_overflow() => None,
                     bound => bound?,
                 };

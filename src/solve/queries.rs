@@ -1,12 +1,15 @@
 //! The language's queries, with the errors that say why one has no answer.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
-use super::deepening::Aim;
-use super::{Mode, Solver, Worth};
-use crate::error::{Error, Result};
+use super::method::{Method, Reply};
+use super::methods::PLAN;
+use super::{Smith, Solver, Worth};
+use crate::error::{Error, ErrorKind, Result};
+use crate::heaps::Grounds;
 use crate::ir::{Ending, Query};
-use crate::value::{Brief, Move, Outcome, Position, Value};
+use crate::value::{Brief, Move, Outcome, Part, Play, Position, Value};
 
 const SHOWN: usize = 120;
 
@@ -28,7 +31,7 @@ impl Solver {
     }
 
     pub fn outcome(&mut self, position: &Position) -> Result<Outcome> {
-        let outcome = self.watched(position, |this| this.guarded_outcome(&position.parts, position.is_misere()))?;
+        let outcome = self.run_query(position, |this| this.sum_outcome(&position.parts, position.is_misere()))?;
         if position.is_misere()
             || position.parts.len() > 1
             || position.parts.iter().any(|part| self.reach(part.game()).splits)
@@ -38,14 +41,41 @@ impl Solver {
         Ok(outcome)
     }
 
+    pub(super) fn sum_outcome(&mut self, parts: &[Part], misere: bool) -> Result<Outcome> {
+        let parts = self.only_live_part(parts)?.map_or(parts, from_ref);
+        self.solve(PLAN, parts, |method, this| method.outcome(this, parts, misere))
+    }
+
+    /// Looking for dead parts costs more than it saves, except where a `formula wins` needs its part to be alone.
+    fn only_live_part<'a>(&self, parts: &'a [Part]) -> Result<Option<&'a Part>> {
+        if parts.len() < 2 || parts.iter().all(|part| self.rules.game(part).formula_wins.is_none()) {
+            return Ok(None);
+        }
+        let mut live = None;
+        for part in parts {
+            if !self.rules.is_dead(part)? && live.replace(part).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(live)
+    }
+
+    /// The ending that counts across these parts.
+    pub fn ending(&mut self, parts: &[Part]) -> Result<Option<Ending>> {
+        parts.iter().try_fold(None, |strongest, part| Ok(self.cache.space.store.ending_of(part)?.max(strongest)))
+    }
+
     /// The worth of the whole position, whatever its play. `Cyclic` means ∞.
     pub fn position_worth(&mut self, position: &Position) -> Result<Worth> {
-        self.watched(position, |this| match this.sum_worth(&position.parts)? {
-            Worth::Cyclic if this.mode != Mode::Plain && this.infinite_value(&position.parts)?.is_none() => {
-                let node = this.known.space.node(&position.parts)?;
-                this.known.space.worth(node)
-            }
-            worth => Ok(worth),
+        self.by_plan(position, |method, this| method.worth(this, &position.parts))
+    }
+
+    /// The generalised value under normal play. None where the position is decided, can reach a `draw if`, or has a
+    /// cycle through a split, and for ∞ under `--plain`.
+    pub fn smith_value(&mut self, position: &Position) -> Result<Option<Smith>> {
+        self.run_query(position, |this| match this.sum_worth(&position.parts)? {
+            Worth::Cyclic => this.infinite_value(&position.parts),
+            worth => Ok(worth.nimber().map(Smith::Finite)),
         })
     }
 
@@ -81,50 +111,78 @@ impl Solver {
 
     /// None for a draw.
     pub fn remoteness(&mut self, position: &Position) -> Result<Option<u64>> {
-        let label = self.watched(position, |this| {
-            let (parts, misere) = (&position.parts, position.is_misere());
-            this.or_deepening(parts, Aim { misere, quickest: true }, |this| {
-                if let Some(label) = this.native_label(parts, misere)? {
-                    return Ok(label);
-                }
-                let node = this.known.space.node(parts)?;
-                this.known.space.label(node, misere)
-            })
-        })?;
+        let label =
+            self.by_plan(position, |method, this| method.remoteness(this, &position.parts, position.is_misere()))?;
         Ok((label.outcome != Outcome::D).then_some(label.remoteness.into()))
     }
 
     pub fn states(&mut self, position: &Position) -> Result<usize> {
-        self.watched(position, |this| {
-            let node = this.known.written.node(&position.parts)?;
-            this.known.written.states(node)
+        self.run_query(position, |this| {
+            let node = this.cache.written.node(&position.parts)?;
+            this.cache.written.states(node)
         })
     }
 
     pub fn misere_sg(&mut self, position: &Position) -> Result<i64> {
-        self.watched(position, |this| {
-            if let Some(sum) = this.misere_nim(&position.parts)? {
-                return Ok(sum.value());
-            }
-            if this.mode != Mode::Plain {
-                return this
-                    .native_misere_value(&position.parts)?
-                    .map_or_else(|| this.misere_value(&position.parts), Ok);
-            }
-            let node = this.known.space.node(&position.parts)?;
-            this.known.space.misere_sg(node)
-        })
+        self.by_plan(position, |method, this| method.misere_value(this, &position.parts))
     }
 
     pub fn genus(&mut self, position: &Position) -> Result<String> {
-        self.watched(position, |this| {
-            if this.mode != Mode::Plain {
-                return this.misere_genus(&position.parts);
-            }
-            let node = this.known.space.node(&position.parts)?;
-            this.known.space.genus(node)
-        })
+        self.by_plan(position, |method, this| method.genus(this, &position.parts))
     }
+
+    /// The theorem or period that the answers about this part have rested on, if any.
+    pub fn grounds(&mut self, part: &Part, misere: bool) -> Result<Option<Grounds>> {
+        self.ask(PLAN, from_ref(part), |method, this| method.grounds(this, part, misere))
+    }
+
+    pub(super) fn by_plan<T>(
+        &mut self,
+        position: &Position,
+        question: impl FnMut(&dyn Method, &mut Solver) -> Reply<T>,
+    ) -> Result<T> {
+        self.run_query(position, |this| this.solve(PLAN, &position.parts, question))
+    }
+
+    fn run_query<T>(&mut self, position: &Position, body: impl FnOnce(&mut Solver) -> Result<T>) -> Result<T> {
+        refuse_mixed_play(position)?;
+        let Some(first) = position.parts.first().filter(|_| !self.is_busy) else { return body(self) };
+        self.turn_to(&first.instance);
+        let before = [self.cache.space.store.len(), self.cache.written.store.len()];
+        self.rules.world.budget.forget_positions();
+        self.is_busy = true;
+        let result = self.measured(first.game(), |_| true, body);
+        self.is_busy = false;
+        result.map_err(|error| self.after_failure(error, position, before))
+    }
+
+    /// Says once that an ending which looks like a base case ends the whole game.
+    fn note_stuck_endings(&mut self, position: &Position) {
+        for index in 0..self.cache.space.store.stuck_endings.len() {
+            let (span, ended) = self.cache.space.store.stuck_endings[index].clone();
+            if self.endings_noted.contains(&span)
+                || !position.parts.iter().any(|part| self.reach(part.game()).games.contains(&ended.game()))
+            {
+                continue;
+            }
+            self.endings_noted.push(span);
+            let message =
+                format!("this ending holds in {}, and ends the whole game, not just that part", Brief(&ended, 80));
+            let hint = "if it is meant as a base case, remove it: a player who cannot move loses without it";
+            self.notes.push(Error::of_kind(ErrorKind::Note, message).at(span).with_hint(hint));
+        }
+    }
+
+    /// The notes that have come up since the last call.
+    pub fn take_notes(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.notes)
+    }
+}
+
+pub fn refuse_mixed_play(position: &Position) -> Result<()> {
+    let Play::Mixed(_) = position.play else { return Ok(()) };
+    Err(Error::new(format!("{} mixes normal and misère play", Brief(position, SHOWN)))
+        .with_hint("one game has one last move: put the whole sum inside `misere(...)` or `normal(...)`"))
 }
 
 fn no_remoteness(position: &Position) -> Error {

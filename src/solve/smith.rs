@@ -79,28 +79,28 @@ pub enum NoValue {
     ReachesDraw,
 }
 
-pub type Verdict = Result<Smith, NoValue>;
+pub type SmithResult = Result<Smith, NoValue>;
 
 pub enum Node {
     /// Its successors are its options.
     Choice,
     /// Its successors are its parts.
     Sum,
-    Settled(Verdict),
+    Settled(SmithResult),
 }
 
 impl Node {
-    pub fn verdict(&self) -> Option<&Verdict> {
-        if let Node::Settled(verdict) = self { Some(verdict) } else { None }
+    pub fn result(&self) -> Option<&SmithResult> {
+        if let Node::Settled(result) = self { Some(result) } else { None }
     }
 
     fn value(&self) -> Option<&Smith> {
-        self.verdict()?.as_ref().ok()
+        self.result()?.as_ref().ok()
     }
 }
 
 /// Where a node lies on a cycle.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Place {
     /// A node that names the cycle.
     pub cycle: u32,
@@ -115,9 +115,9 @@ pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<Vec<
     each_component(graph, budget, |members| {
         let successors =
             || members.iter().flat_map(|&node| graph.successors(node as usize)).map(|&next| &nodes[next as usize]);
-        let is_cycle = successors().any(|next| next.verdict().is_none());
+        let is_cycle = successors().any(|next| next.result().is_none());
         let has_split = members.iter().any(|&node| matches!(nodes[node as usize], Node::Sum));
-        let inherited = successors().filter_map(|next| next.verdict()?.as_ref().err().copied()).max();
+        let inherited = successors().filter_map(|next| next.result()?.as_ref().err().copied()).max();
         let first = members[0] as usize;
         if let Some(reason) = inherited.or((is_cycle && has_split).then_some(NoValue::CycleThroughSplit)) {
             members.iter().for_each(|&node| nodes[node as usize] = Node::Settled(Err(reason)));
@@ -126,13 +126,13 @@ pub fn settle(graph: &Graph, nodes: &mut [Node], budget: &Budget) -> Result<Vec<
             for (&node, wave) in members.iter().zip(settle_cycle(graph, nodes, members, &places, budget)?) {
                 on_cycles[node as usize] = Some(Place { cycle: members[0], wave });
             }
-        } else if nodes[first].verdict().is_none() {
+        } else if nodes[first].result().is_none() {
             let values = || successors().filter_map(Node::value);
             let value = if has_split {
                 values().fold(Smith::Finite(0), |sum, value| sum.plus(value))
             } else {
-                let finite: Vec<i64> = values().filter_map(Smith::finite).collect();
-                let least = mex(finite.iter().copied());
+                let finite = values().filter_map(Smith::finite);
+                let least = mex(finite.clone());
                 if values().all(|value| value.allows(least)) { Smith::Finite(least) } else { Smith::infinite(finite) }
             };
             nodes[first] = Node::Settled(Ok(value));
@@ -155,7 +155,7 @@ fn settle_cycle(
     let successors = |place: usize| graph.successors(members[place] as usize).iter().map(|&next| next as usize);
     let mut inside = Graph::default();
     for place in 0..members.len() {
-        inside.push(successors(place).filter(|&next| nodes[next].verdict().is_none()).map(|next| places[next]));
+        inside.push(successors(place).filter(|&next| nodes[next].result().is_none()).map(|next| places[next]));
     }
     let predecessors = inside.reversed(budget)?;
     let mut open: Vec<usize> = (0..members.len()).collect();
@@ -173,7 +173,7 @@ fn settle_cycle(
         }
         let mut ready: Vec<usize> = open.iter().copied().filter(|&place| objections[place] == 0).collect();
         let mut reaching: Vec<usize> = open.iter().copied().filter(|&place| reaches[place]).collect();
-        let is_open = |nodes: &[Node], place: usize| nodes[members[place] as usize].verdict().is_none();
+        let is_open = |nodes: &[Node], place: usize| nodes[members[place] as usize].result().is_none();
         let mut wave = 0;
         while !ready.is_empty() || !reaching.is_empty() {
             wave += 1;

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::search::END;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, Rules};
 use crate::ir::Ending;
@@ -119,6 +120,15 @@ impl Store {
             self.stuck_endings.push((span, part.clone()));
         }
         Ok(Some(ending))
+    }
+
+    /// Appends what each move of a part leaves, closed by `END`.
+    pub fn push_options(&mut self, id: PartId, options: &mut Vec<PartId>) -> Result<()> {
+        let push = |_: &Store, option: &[PartId]| {
+            options.extend(option.iter().chain([&END]));
+            Ok(Flow::Continue)
+        };
+        self.each_option(id, push).map(drop)
     }
 
     /// Visits what each move of a part leaves: the ids of its live parts, in no order.

@@ -11,7 +11,7 @@ mod search;
 mod table;
 
 use self::search::{Search, Workspace};
-use self::table::{Cell, Folder, Table};
+use self::table::{Cell, Table, TableWithCode};
 use super::runtime::coordinates::Coordinates;
 use super::runtime::keys::LAST_PART;
 use super::runtime::machine::Halt;
@@ -143,7 +143,7 @@ impl Dense {
             if let Some(known) = table.cells()[index].verdict() {
                 return Ok(Some(known));
             }
-            let Some(folder) = Folder::new(table, goal, generator) else { return Ok(None) };
+            let Some(folder) = TableWithCode::new(table, goal, generator) else { return Ok(None) };
             Search::new(folder, &mut self.workspace, goal).settle(index as u32, at).map(Some)
         })
     }
@@ -162,7 +162,7 @@ impl Dense {
             if table.shape().index(largest).is_some() {
                 self.workspace.fill.note_position(largest);
             }
-            match table.shape().index(first).and_then(|_| Folder::new(table, goal, generator)) {
+            match table.shape().index(first).and_then(|_| TableWithCode::new(table, goal, generator)) {
                 Some(folder) => Search::new(folder, &mut self.workspace, goal).values_after(first, steps, values),
                 None => Ok(0),
             }

@@ -5,7 +5,7 @@ use super::fill::Fill;
 use super::lines::{Fold, Lines};
 use super::mex::MexSet;
 use super::scan::Waiting;
-use super::table::{Cell, Folder};
+use super::table::{Cell, TableWithCode};
 use crate::native::runtime::backoff::Backoff;
 use crate::native::runtime::entry;
 use crate::native::runtime::keys::{LAST_PART, NO_PART};
@@ -35,14 +35,14 @@ pub struct Workspace {
 }
 
 pub struct Search<'a, T> {
-    pub table: Folder<'a, T>,
+    pub table: TableWithCode<'a, T>,
     pub work: &'a mut Workspace,
     goal: Goal,
 }
 
 impl<'a, T: Cell> Search<'a, T> {
     #[inline(always)]
-    pub fn new(table: Folder<'a, T>, work: &'a mut Workspace, goal: Goal) -> Self {
+    pub fn new(table: TableWithCode<'a, T>, work: &'a mut Workspace, goal: Goal) -> Self {
         work.waiting.clear();
         work.lines.start_trial_when_due(table.settled(), goal, table.machine);
         Search { table, work, goal }

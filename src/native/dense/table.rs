@@ -147,13 +147,13 @@ pub struct Row {
 }
 
 /// A table together with the code that folds moves over it.
-pub struct Folder<'a, T> {
+pub struct TableWithCode<'a, T> {
     pub machine: &'a mut Machine,
     table: &'a mut Table<T>,
     code: &'a Code,
 }
 
-impl<T> Deref for Folder<'_, T> {
+impl<T> Deref for TableWithCode<'_, T> {
     type Target = Table<T>;
 
     #[inline(always)]
@@ -162,7 +162,7 @@ impl<T> Deref for Folder<'_, T> {
     }
 }
 
-impl<'a, T: Cell> Folder<'a, T> {
+impl<'a, T: Cell> TableWithCode<'a, T> {
     /// None unless the generator has code ready for a table of this kind.
     #[inline(always)]
     pub fn new(table: &'a mut Table<T>, goal: Goal, generator: &'a mut Generator) -> Option<Self> {
@@ -172,7 +172,7 @@ impl<'a, T: Cell> Folder<'a, T> {
         }
         machine.registers.table = table.cells.as_mut_ptr().expose_provenance() as i64;
         table.shape.describe(&mut machine.registers);
-        Some(Folder { machine, table, code: &prepared.code })
+        Some(TableWithCode { machine, table, code: &prepared.code })
     }
 
     #[inline(always)]

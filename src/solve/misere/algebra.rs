@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::allowance::{Allowance, Halt};
 use super::genus::Sequences;
 use super::monoid::Element;
 use super::quotient::Quotient;
 use super::search::{Measure, Memo};
 use super::sums::{Form, Sums};
-use super::work::{Halt, Work};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -58,7 +58,7 @@ impl Algebra {
 
     /// The elements of these games in one quotient, if there is one within reach.
     pub fn elements(&mut self, forms: &[Form], budget: &Budget) -> Result<Option<Vec<Element>>> {
-        match self.outcomes.cover(forms, &self.sums, &Work::new(LAST_TURN, budget), true) {
+        match self.outcomes.cover(forms, &self.sums, &Allowance::new(LAST_TURN, budget), true) {
             Err(Halt::Failed(error)) => Err(error),
             _ => Ok(forms.iter().map(|&form| self.outcomes.element(form, &self.sums)).collect()),
         }
@@ -88,17 +88,17 @@ impl Algebra {
         &mut self,
         budget: &Budget,
         search: impl Fn(&mut Algebra, u64) -> Result<Option<T>>,
-        cover: impl Fn(&mut Algebra, &Work, bool) -> Result<(), Halt>,
+        cover: impl Fn(&mut Algebra, &Allowance, bool) -> Result<(), Halt>,
     ) -> Result<T> {
         let mut work = FIRST_TURN;
         loop {
             if let Some(answer) = search(self, work)? {
                 return Ok(answer);
             }
-            work = match cover(self, &Work::new(work, budget), work >= LAST_TURN) {
+            work = match cover(self, &Allowance::new(work, budget), work >= LAST_TURN) {
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Tired) => work.saturating_mul(2),
-                Ok(()) | Err(Halt::Beaten) => u64::MAX,
+                Err(Halt::OutOfSteps) => work.saturating_mul(2),
+                Ok(()) | Err(Halt::Hopeless) => u64::MAX,
             };
         }
     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::work::{Halt, Work};
+use super::allowance::{Allowance, Halt};
 
 pub type Node = u32;
 
@@ -60,7 +60,7 @@ impl Diagram {
     }
 
     /// The lost sums of the first `generators` generators. The player to move wins the empty sum.
-    pub fn lost(&mut self, generators: usize, work: &Work) -> Result<Node, Halt> {
+    pub fn lost(&mut self, generators: usize, work: &Allowance) -> Result<Node, Halt> {
         self.solve(self.levels[generators - 1].empty_sum, generators, work)
     }
 
@@ -88,7 +88,7 @@ impl Diagram {
         self.nodes.insert_full(Lasso { slices: slices.into(), again }).0 as Node + 2
     }
 
-    fn union(&mut self, a: Node, b: Node, height: usize, work: &Work) -> Result<Node, Halt> {
+    fn union(&mut self, a: Node, b: Node, height: usize, work: &Allowance) -> Result<Node, Halt> {
         let (a, b) = (a.min(b), a.max(b));
         if height == 0 || a == b || a == self.levels[height - 1].nothing {
             return Ok(b);
@@ -113,7 +113,7 @@ impl Diagram {
     }
 
     /// The sums that are in `node`, a set over `height` generators, once `generator` is added to them.
-    pub fn shift(&mut self, node: Node, generator: usize, height: usize, work: &Work) -> Result<Node, Halt> {
+    pub fn shift(&mut self, node: Node, generator: usize, height: usize, work: &Allowance) -> Result<Node, Halt> {
         if let Some(&known) = self.shifts.get(&(node, generator)) {
             return Ok(known);
         }
@@ -131,7 +131,7 @@ impl Diagram {
     }
 
     /// The sums over `height` generators where one copy of the next generator has a move into `lost`.
-    fn threat(&mut self, lost: Node, height: usize, work: &Work) -> Result<Node, Halt> {
+    fn threat(&mut self, lost: Node, height: usize, work: &Allowance) -> Result<Node, Halt> {
         if height == 0 {
             return Ok(lost);
         }
@@ -154,7 +154,7 @@ impl Diagram {
     }
 
     /// The lost sums over `height` generators, when those in `won` are won for an outside reason.
-    fn solve(&mut self, won: Node, height: usize, work: &Work) -> Result<Node, Halt> {
+    fn solve(&mut self, won: Node, height: usize, work: &Allowance) -> Result<Node, Halt> {
         if height == 0 {
             return Ok(won ^ EMPTY_SUM);
         }

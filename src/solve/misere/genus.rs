@@ -55,13 +55,17 @@ impl Sequences {
 }
 
 /// The sequence of a game that plays as Nim does.
-pub fn of_tame<T: Copy + From<u8> + BitXor<Output = T>>(normal: T, is_fickle: bool) -> Vec<T> {
+fn of_tame<T: Copy + From<u8> + BitXor<Output = T>>(normal: T, is_fickle: bool) -> Vec<T> {
     let changes: &[u8] = if is_fickle { &[1, 2, 0] } else { &[0, 2] };
     changes.iter().map(|&change| normal ^ change.into()).collect()
 }
 
+pub fn tame_genus(normal: i64, misere: i64) -> String {
+    text(normal, of_tame(normal, misere != normal))
+}
+
 /// As in `4^146`.
-pub fn text(normal: i64, sequence: impl IntoIterator<Item = i64>) -> String {
+fn text(normal: i64, sequence: impl IntoIterator<Item = i64>) -> String {
     let digit = |value: i64| if value > 9 { format!("({value})") } else { value.to_string() };
     format!("{}^{}", digit(normal), sequence.into_iter().map(digit).collect::<String>())
 }

@@ -6,8 +6,8 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::allowance::{Allowance, Halt};
 use super::diagram::Diagram;
-use super::work::{Halt, Work};
 
 pub type Element = u16;
 
@@ -35,7 +35,7 @@ impl Default for Monoid {
 
 impl Monoid {
     /// The monoid of the first `generators` of the diagram, with their elements. None is admitted yet.
-    pub fn of(diagram: &mut Diagram, generators: usize, work: &Work) -> Result<(Monoid, Vec<Element>), Halt> {
+    pub fn of(diagram: &mut Diagram, generators: usize, work: &Allowance) -> Result<(Monoid, Vec<Element>), Halt> {
         // An element is the set of sums that are lost beside it.
         let mut elements: IndexSet<_, FxBuildHasher> = IndexSet::from_iter([diagram.lost(generators, work)?]);
         let (mut times_generator, mut origins) = (Vec::new(), Vec::new());
@@ -49,7 +49,7 @@ impl Monoid {
                 }
             }
             if elements.len() > MOST_ELEMENTS {
-                return Err(Halt::Beaten);
+                return Err(Halt::Hopeless);
             }
         }
         let order = elements.len();
@@ -94,7 +94,7 @@ impl Monoid {
         &mut self,
         options: &mut Vec<Element>,
         candidates: impl Iterator<Item = Element>,
-        work: &Work,
+        work: &Allowance,
     ) -> Result<Option<Element>, Halt> {
         options.sort_unstable();
         options.dedup();
@@ -128,7 +128,7 @@ impl Monoid {
     }
 
     /// `self.stuck` once sums may hold any number of copies of one more generator.
-    fn stuck_with(&self, element: Element, wins: &[bool], work: &Work) -> Result<Vec<bool>, Halt> {
+    fn stuck_with(&self, element: Element, wins: &[bool], work: &Allowance) -> Result<Vec<bool>, Halt> {
         let order = self.order();
         let mut stuck = self.stuck.clone();
         let with_generator = self.row(element);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::{State, algebra, form};
 use crate::error::{Error, Result};
 use crate::heaps::{Period, lone_field};
 use crate::solve::{Basis, Solver};
@@ -31,15 +32,13 @@ impl Periods {
         };
         parts.iter().map(shrink).collect()
     }
-}
 
-impl Solver {
     /// Empty if no heap is large, or if some large one has no period.
-    pub(super) fn misere_periods(&mut self, parts: &[Part]) -> Result<Periods> {
+    pub fn of(solver: &mut Solver, parts: &[Part]) -> Result<Periods> {
         let mut large: Vec<&Part> = Vec::new();
         for part in parts.iter().filter(|part| lone_field(part).is_some_and(|field| field >= LENGTHS[3])) {
-            self.rules.world.budget.spend(1 + large.len() as u64)?;
-            if !self.known.heaps.may_repeat(&self.rules, part)? {
+            solver.rules.world.budget.spend(1 + large.len() as u64)?;
+            if !solver.cache.heaps.may_repeat(&solver.rules, part)? {
                 return Ok(Periods::default());
             }
             if large.iter().all(|other| other.instance != part.instance) {
@@ -51,49 +50,55 @@ impl Solver {
             parts.iter().filter(|part| large.iter().all(|heap| heap.instance != part.instance)).cloned().collect();
         // Among the heaps of one game a period holds for good. Beside other games it must be proved again.
         let is_alone = large.len() == 1 && others.is_empty();
-        let periods = match self.known.forms.periods.get(&first.instance) {
+        let periods = match solver.cache.states.get::<State>().periods.get(&first.instance) {
             Some(known) if is_alone => known.map(|period| vec![period]),
-            _ => self.prove_periods(&large, &others)?,
+            _ => prove(solver, &large, &others)?,
         };
         if is_alone {
-            self.known.forms.periods.insert(first.instance.clone(), periods.as_ref().map(|periods| periods[0]));
+            solver
+                .cache
+                .states
+                .get::<State>()
+                .periods
+                .insert(first.instance.clone(), periods.as_ref().map(|periods| periods[0]));
         }
         let Some(periods) = periods else { return Ok(Periods::default()) };
-        self.rest_on(Basis::Period);
+        solver.rest_on(Basis::Period);
         Ok(Periods(large.iter().map(|part| part.instance.clone()).zip(periods).collect()))
     }
+}
 
-    fn prove_periods(&mut self, large: &[&Part], others: &[Part]) -> Result<Option<Vec<Period>>> {
-        let Ok(rest) = self.form(others)? else { return Ok(None) };
-        for length in LENGTHS {
-            let mut forms = Vec::new();
-            for (part, counters) in large.iter().flat_map(|part| (0..length).map(move |counters| (part, counters))) {
-                let Ok(form) = self.form(&[heap(&part.instance, counters)])? else { return Ok(None) };
-                forms.push(form);
-            }
-            forms.push(rest);
-            let Some(elements) = self.known.forms.algebra.elements(&forms, &self.rules.world.budget)? else { break };
-            let mut periods = Vec::new();
-            for (part, elements) in large.iter().zip(elements.chunks(length as usize)) {
-                periods.extend(self.known.heaps.period_of_elements(&self.rules, part, elements)?);
-            }
-            if periods.len() == large.len() {
-                return Ok(Some(periods));
-            }
+fn prove(solver: &mut Solver, large: &[&Part], others: &[Part]) -> Result<Option<Vec<Period>>> {
+    let Ok(rest) = form(solver, others)? else { return Ok(None) };
+    for length in LENGTHS {
+        let mut forms = Vec::new();
+        for (part, counters) in large.iter().flat_map(|part| (0..length).map(move |counters| (part, counters))) {
+            let Ok(form) = form(solver, &[heap(&part.instance, counters)])? else { return Ok(None) };
+            forms.push(form);
         }
-        Ok(None)
+        forms.push(rest);
+        let (algebra, budget) = algebra(solver);
+        let Some(elements) = algebra.elements(&forms, budget)? else { break };
+        let mut periods = Vec::new();
+        for (part, elements) in large.iter().zip(elements.chunks(length as usize)) {
+            periods.extend(solver.cache.heaps.period_of_elements(&solver.rules, part, elements)?);
+        }
+        if periods.len() == large.len() {
+            return Ok(Some(periods));
+        }
     }
+    Ok(None)
+}
 
-    pub(super) fn refuse_countless(&mut self, parts: &[Part]) -> Result<()> {
-        for part in parts {
-            if self.known.heaps.is_countless(&self.rules, part)? {
-                let part = Brief(part, 80);
-                return Err(Error::limit(format!(
-                    "{part} is out of reach in misère play: no theorem or proved period answers this"
-                ))
-                .with_hint("look at small heaps with `table misere(...)`, and let `guess` find a pattern"));
-            }
+pub fn refuse_countless(solver: &mut Solver, parts: &[Part]) -> Result<()> {
+    for part in parts {
+        if solver.cache.heaps.is_countless(&solver.rules, part)? {
+            let part = Brief(part, 80);
+            return Err(Error::limit(format!(
+                "{part} is out of reach in misère play: no theorem or proved period answers this"
+            ))
+            .with_hint("look at small heaps with `table misere(...)`, and let `guess` find a pattern"));
         }
-        Ok(())
     }
+    Ok(())
 }

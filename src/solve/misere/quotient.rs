@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::allowance::{Allowance, Halt};
 use super::diagram::{Diagram, Word};
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::sums::{Form, Sums};
-use super::work::{Halt, Work};
 
 /// The diagram recurses once for each generator.
 const MOST_LEVELS: usize = 200;
@@ -58,12 +58,12 @@ impl Quotient {
 
     /// Covers the atoms that `roots` can reach, from the shallowest on. With `last_try`, an atom at which the work
     /// runs out is given up for good.
-    pub fn cover(&mut self, roots: &[Form], sums: &Sums, work: &Work, last_try: bool) -> Result<(), Halt> {
+    pub fn cover(&mut self, roots: &[Form], sums: &Sums, work: &Allowance, last_try: bool) -> Result<(), Halt> {
         let missing = Quotient::reachable(roots, sums, |atom| self.element_of(atom).is_some());
         let mut fits = true;
         for atom in missing {
             if self.hopeless.contains(&atom) {
-                return Err(Halt::Beaten);
+                return Err(Halt::Hopeless);
             }
             fits = self.fit(atom, sums, work)?;
             if !fits {
@@ -80,16 +80,16 @@ impl Quotient {
         }
         for at in self.covered.len()..needed.len() {
             if self.hopeless.contains(&needed[at]) {
-                return Err(Halt::Beaten);
+                return Err(Halt::Hopeless);
             }
             if self.fit(needed[at], sums, work)? {
                 continue;
             }
             match self.rebuild(&needed[..=at], sums, work) {
-                Err(halt @ (Halt::Beaten | Halt::Tired)) if last_try || matches!(halt, Halt::Beaten) => {
+                Err(halt @ (Halt::Hopeless | Halt::OutOfSteps)) if last_try || matches!(halt, Halt::Hopeless) => {
                     self.hopeless.insert(needed[at]);
                     (self.diagram, self.levels) = Default::default();
-                    return Err(Halt::Beaten);
+                    return Err(Halt::Hopeless);
                 }
                 result => result?,
             }
@@ -98,7 +98,7 @@ impl Quotient {
     }
 
     /// Covers an atom whose options are covered, if some element of the present monoid can stand for it.
-    fn fit(&mut self, atom: u32, sums: &Sums, work: &Work) -> Result<bool, Halt> {
+    fn fit(&mut self, atom: u32, sums: &Sums, work: &Allowance) -> Result<bool, Halt> {
         self.admit(atom, 0..self.monoid.order() as Element, sums, work)
     }
 
@@ -107,7 +107,7 @@ impl Quotient {
         atom: u32,
         candidates: std::ops::Range<Element>,
         sums: &Sums,
-        work: &Work,
+        work: &Allowance,
     ) -> Result<bool, Halt> {
         let options = &sums.atoms[atom as usize].options;
         work.spend(options.len() as u64 / 4)?;
@@ -122,9 +122,9 @@ impl Quotient {
     }
 
     /// Finds the quotient of `atoms` afresh. Nothing changes unless it is found and proved.
-    fn rebuild(&mut self, atoms: &[u32], sums: &Sums, work: &Work) -> Result<(), Halt> {
+    fn rebuild(&mut self, atoms: &[u32], sums: &Sums, work: &Allowance) -> Result<(), Halt> {
         if atoms.len() >= MOST_LEVELS {
-            return Err(Halt::Beaten);
+            return Err(Halt::Hopeless);
         }
         if self.diagram.generators() == 0 || self.levels.iter().zip(atoms).any(|(level, atom)| level != atom) {
             (self.diagram, self.levels) = Default::default();
@@ -146,7 +146,7 @@ impl Quotient {
             let proved = found.admit(atom, element..element + 1, sums, work)?;
             debug_assert!(proved, "the diagram is exact");
             if !proved {
-                return Err(Halt::Beaten);
+                return Err(Halt::Hopeless);
             }
         }
         (self.monoid, self.star, self.elements, self.covered) = (found.monoid, star, found.elements, found.covered);

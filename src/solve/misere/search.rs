@@ -35,7 +35,7 @@ pub enum Measure {
 
 /// A move that the search for an outcome has yet to try.
 #[derive(Clone, Copy)]
-struct Attempt {
+struct Candidate {
     /// The most promising is the least.
     rank: (u32, u16),
     /// `None` takes the star.
@@ -117,11 +117,11 @@ impl Algebra {
     }
 
     /// Adds the moves of `form` whose result is unknown, the most promising last, or finds one that is known to win.
-    fn list_attempts(&mut self, form: Form, attempts: &mut Vec<Attempt>, budget: &Budget) -> Result<bool> {
-        let start = attempts.len();
+    fn list_candidates(&mut self, form: Form, candidates: &mut Vec<Candidate>, budget: &Budget) -> Result<bool> {
+        let start = candidates.len();
         if form.star() == 1 {
             let traits = self.sums.traits(form.without_star());
-            attempts.push(Attempt { rank: (traits.normal.min(2), traits.depth), step: None });
+            candidates.push(Candidate { rank: (traits.normal.min(2), traits.depth), step: None });
         }
         let mut next = Step::default();
         while let Some(step) = self.sums.step_from(form, next) {
@@ -133,28 +133,28 @@ impl Algebra {
             match known.and_then(|option| self.known_lost(option)) {
                 Some(true) => return Ok(true),
                 Some(false) => {}
-                None => attempts.push(Attempt { rank: (normal.min(2), depth), step: Some(step) }),
+                None => candidates.push(Candidate { rank: (normal.min(2), depth), step: Some(step) }),
             }
         }
-        attempts[start..].sort_unstable_by_key(|attempt| std::cmp::Reverse(attempt.rank));
+        candidates[start..].sort_unstable_by_key(|candidate| std::cmp::Reverse(candidate.rank));
         Ok(false)
     }
 
     /// Whether the player to move loses. Gives up, keeping what it has learnt, when `work` moves have been listed.
     pub fn search_outcome(&mut self, root: Form, mut work: u64, budget: &Budget) -> Result<Option<bool>> {
-        // The sums being searched, each with where its attempts start.
+        // The sums being searched, each with where its candidates start.
         let mut stack: Vec<(Form, usize)> = Vec::new();
-        let mut attempts = Vec::new();
+        let mut candidates = Vec::new();
         let mut form = root;
         loop {
             let mut found_win = match self.known_lost(form) {
                 Some(lost) => lost,
                 None if work == 0 => return Ok(None),
                 None => {
-                    let start = attempts.len();
+                    let start = candidates.len();
                     stack.push((form, start));
-                    let found_win = self.list_attempts(form, &mut attempts, budget)?;
-                    work = work.saturating_sub((attempts.len() - start) as u64 + 1);
+                    let found_win = self.list_candidates(form, &mut candidates, budget)?;
+                    work = work.saturating_sub((candidates.len() - start) as u64 + 1);
                     found_win
                 }
             };
@@ -162,10 +162,10 @@ impl Algebra {
                 let Some(&(top, start)) = stack.last() else { return Ok(Some(found_win)) };
                 if found_win {
                     self.mark_won(top);
-                    attempts.truncate(start);
-                } else if attempts.len() == start {
+                    candidates.truncate(start);
+                } else if candidates.len() == start {
                     self.memos[Measure::Value as usize].set(top, 0);
-                } else if let Some(step) = attempts.pop().and_then(|attempt| attempt.step) {
+                } else if let Some(step) = candidates.pop().and_then(|candidate| candidate.step) {
                     break self.sums.after(top, step, budget)?;
                 } else {
                     break top.without_star();

@@ -1,10 +1,10 @@
 //! Quotients on their own, since a query turns to them only when it is too large for the plain search to check.
 
 use super::algebra::Algebra;
+use super::allowance::{Allowance, Halt};
 use super::quotient::Quotient;
 use super::search::Measure;
 use super::sums::Form;
-use super::work::{Halt, Work};
 use crate::budget::Budget;
 
 /// The heaps up to `largest` of the octal game with these digits after the point.
@@ -31,7 +31,7 @@ fn quotients_have_their_published_orders() {
     for (digits, largest, order) in [(&[7, 7][..], 100, 40), (&[1, 2, 3], 40, 20), (&[0, 7], 33, 638)] {
         let (mut algebra, mut quotient) = (Algebra::default(), Quotient::default());
         let heaps = heaps(&mut algebra, digits, largest);
-        assert!(quotient.cover(&heaps, &algebra.sums, &Work::new(1 << 24, &Budget::default()), true).is_ok());
+        assert!(quotient.cover(&heaps, &algebra.sums, &Allowance::new(1 << 24, &Budget::default()), true).is_ok());
         assert_eq!(quotient.monoid.order(), order, "{digits:?}");
     }
 }
@@ -44,10 +44,10 @@ fn quotients_agree_with_search() {
         let digits: Vec<u8> = (0..rng.usize(2..5)).map(|_| rng.u8(..8)).collect();
         let (mut searched, mut covered) = (Algebra::default(), Algebra::default());
         let [first, second] = [&mut searched, &mut covered].map(|algebra| heaps(algebra, &digits, 18));
-        let outcomes = covered.outcomes.cover(&second, &covered.sums, &Work::new(1 << 17, &budget), true);
-        partial += usize::from(matches!(outcomes, Err(Halt::Beaten)));
+        let outcomes = covered.outcomes.cover(&second, &covered.sums, &Allowance::new(1 << 17, &budget), true);
+        partial += usize::from(matches!(outcomes, Err(Halt::Hopeless)));
         let roots = [&second[..], &[covered.largest_nim_heap(second[18], &budget).unwrap()]].concat();
-        let values = covered.values.cover(&roots, &covered.sums, &Work::new(1 << 17, &budget), true);
+        let values = covered.values.cover(&roots, &covered.sums, &Allowance::new(1 << 17, &budget), true);
         assert!(!matches!(values, Err(Halt::Failed(_))));
         for _ in 0..20 {
             let sizes = [rng.usize(..=18), rng.usize(..12), rng.usize(..9), rng.usize(..9)];

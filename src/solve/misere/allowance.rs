@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::budget::Budget;
 use crate::error::Error;
 
-pub struct Work<'a> {
+pub struct Allowance<'a> {
     left: Cell<u64>,
     budget: &'a Budget,
 }
@@ -13,20 +13,20 @@ pub struct Work<'a> {
 /// Why a method stopped short.
 pub enum Halt {
     /// It may succeed with more work.
-    Tired,
+    OutOfSteps,
     /// It will not succeed.
-    Beaten,
+    Hopeless,
     Failed(Error),
 }
 
-impl<'a> Work<'a> {
-    pub fn new(steps: u64, budget: &'a Budget) -> Work<'a> {
-        Work { left: Cell::new(steps), budget }
+impl<'a> Allowance<'a> {
+    pub fn new(steps: u64, budget: &'a Budget) -> Allowance<'a> {
+        Allowance { left: Cell::new(steps), budget }
     }
 
     #[inline]
     pub fn spend(&self, steps: u64) -> Result<(), Halt> {
-        self.left.set(self.left.get().checked_sub(steps).ok_or(Halt::Tired)?);
+        self.left.set(self.left.get().checked_sub(steps).ok_or(Halt::OutOfSteps)?);
         self.budget.spend(steps).map_err(Halt::Failed)
     }
 }
