@@ -28,15 +28,8 @@ pub struct Input {
 
 impl Input {
     pub fn new(output: Output) -> Input {
-        Input {
-            output,
-            reader: None,
-            decoder: StreamDecoder::default(),
-            text: Vec::new(),
-            at: 0,
-            ended: false,
-            lines_taken: 0,
-        }
+        let (reader, decoder, text, at, ended, lines_taken) = Default::default();
+        Input { output, reader, decoder, text, at, ended, lines_taken }
     }
 
     /// What has arrived and is not yet taken.

@@ -93,10 +93,8 @@ impl Search<'_> {
             }
         }
         let rest = |sample: &Placed| {
-            changes
-                .iter()
-                .zip(&sample.point)
-                .try_fold(sample.value, |rest, (changes, x)| Some(undo(rest, *changes.get(x)?)))
+            let mut own = changes.iter().zip(&sample.point).map(|(changes, x)| changes.get(x));
+            own.try_fold(sample.value, |rest, change| Some(undo(rest, *change?)))
         };
         if typical.iter().any(|sample| rest(sample).is_some_and(|rest| rest != origin.value)) {
             return Ok(());
@@ -119,12 +117,8 @@ impl Search<'_> {
                 pieces.push(piece.of(&[variable]));
             }
         }
-        match pieces.into_iter().reduce(|all, piece| all.op(op, piece)) {
-            Some(all) if op == IntOp::Xor && constant != 0 => {
-                self.offer_supported(all.op(op, constant), LATEST_EXCEPTION)
-            }
-            Some(all) => self.offer_supported(all.plus(constant), LATEST_EXCEPTION),
-            None => Ok(()),
-        }
+        let Some(all) = pieces.into_iter().reduce(|all, piece| all.op(op, piece)) else { return Ok(()) };
+        let all = if op == IntOp::Xor && constant != 0 { all.op(op, constant) } else { all.plus(constant) };
+        self.offer_supported(all, LATEST_EXCEPTION)
     }
 }

@@ -68,11 +68,8 @@ fn by_residue(entries: &[i64], is_truth: bool) -> Formula {
         }
     }
     let listed = Formula::table(vec![residue], vec![entries.len()], entries.to_vec());
-    ways.into_iter()
-        .filter(fits)
-        .chain((!is_truth).then(|| listed.clone()))
-        .min_by_key(|way| way.cost)
-        .unwrap_or(listed)
+    ways.retain(fits);
+    ways.into_iter().chain((!is_truth).then(|| listed.clone())).min_by_key(|way| way.cost).unwrap_or(listed)
 }
 
 fn from_lines(lines: &[LinearFit], is_truth: bool) -> Formula {
@@ -180,20 +177,13 @@ impl Search<'_> {
         if cells.iter().any(|cell| cell.1 < LEAST_REPEATS) || !axes.iter().zip(&sizes).all(repeats) {
             return Ok(());
         }
-        if !self.samples.is_truth {
-            return self.offer_supported(
-                Formula::table(indices, sizes, cells.iter().map(|cell| cell.0).collect()),
-                LATEST_EXCEPTION,
-            );
-        }
         let rows = |truth| cells.iter().filter(|cell| cell.0 == truth).map(|cell| cell.2.clone()).collect::<Vec<_>>();
-        let (lost, won) = (rows(0), rows(1));
-        match lost.len().min(won.len()) {
-            0 => Ok(()),
-            fewest if fewest == lost.len() => {
-                self.offer_supported(Formula::among(&indices, lost).not(), LATEST_EXCEPTION)
-            }
-            _ => self.offer_supported(Formula::among(&indices, won), LATEST_EXCEPTION),
-        }
+        let formula = match (rows(0), rows(1)) {
+            _ if !self.samples.is_truth => Formula::table(indices, sizes, cells.iter().map(|cell| cell.0).collect()),
+            (lost, won) if lost.is_empty() || won.is_empty() => return Ok(()),
+            (lost, won) if lost.len() <= won.len() => Formula::among(&indices, lost).not(),
+            (_, won) => Formula::among(&indices, won),
+        };
+        self.offer_supported(formula, LATEST_EXCEPTION)
     }
 }

@@ -51,15 +51,15 @@ pub fn mask(marks: impl Iterator<Item = bool>) -> Mask {
 const FITTED_RADIUS: f64 = 0.7;
 
 impl Samples {
-    /// There is at least one sample.
-    pub fn new(samples: Vec<Sample>, is_truth: bool) -> Samples {
+    /// `None` if there are none.
+    pub fn new(samples: Vec<Sample>, is_truth: bool) -> Option<Samples> {
         let axis = |variable: usize| {
             let mut values: Vec<i64> = samples.iter().map(|sample| sample.point[variable]).collect();
             values.sort_unstable();
             values.dedup();
             values
         };
-        let axes: Vec<Vec<i64>> = (0..samples[0].point.len()).map(axis).collect();
+        let axes: Vec<Vec<i64>> = (0..samples.first()?.point.len()).map(axis).collect();
         let place = |Sample { point, value }| {
             let ranks = || axes.iter().zip(&point).map(|(axis, x)| (axis.partition_point(|y| y < x), axis.len()));
             let radius = ranks().map(|(rank, count)| rank as f64 / count as f64).fold(0.0, f64::max);
@@ -69,7 +69,7 @@ impl Samples {
         };
         let mut all: Vec<Placed> = samples.into_iter().map(place).collect();
         all.sort_by_cached_key(|sample| FxBuildHasher.hash_one(FxBuildHasher.hash_one(&sample.point).swap_bytes()));
-        Samples { all, axes, is_truth, sorted: OnceCell::new() }
+        Some(Samples { all, axes, is_truth, sorted: OnceCell::new() })
     }
 
     /// Away from the start and the border, unless that leaves too few.
@@ -119,14 +119,8 @@ impl Samples {
         let values: Vec<i64> =
             sorted.iter().map(|&at| &self.all[at]).filter(|sample| counts(sample)).map(|sample| sample.value).collect();
         let lags = 1..=if self.axes.len() == 1 { 6 } else { 1 };
-        let changes = |lag| {
-            entropy(
-                values
-                    .iter()
-                    .zip(values.iter().skip(lag))
-                    .map(|(old, new)| (old != new).then_some(if self.is_truth { 0 } else { *new })),
-            )
-        };
+        let change = |(old, new): (&i64, &i64)| (old != new).then_some(if self.is_truth { 0 } else { *new });
+        let changes = |lag| entropy(values.iter().zip(values.iter().skip(lag)).map(change));
         lags.map(changes).fold(entropy(values.iter()), f64::min)
     }
 }

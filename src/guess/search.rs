@@ -37,11 +37,20 @@ pub struct Search<'a> {
     bound: u32,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(samples: &'a Samples, budget: &'a Budget) -> Search<'a> {
-        Search { samples, budget, depth: 0, borders_patched: 0, best: None, bound: u32::MAX / 2 }
-    }
+/// The simplest formula found for `samples`. A `fallback` that fits them needs no further evidence.
+pub fn find(
+    samples: Vec<Sample>,
+    is_truth: bool,
+    fallback: Option<Formula>,
+    budget: &Budget,
+) -> Result<Option<Formula>> {
+    let Some(samples) = &Samples::new(samples, is_truth) else { return Ok(None) };
+    let mut search = Search { samples, budget, depth: 0, borders_patched: 0, best: None, bound: u32::MAX / 2 };
+    fallback.into_iter().for_each(|formula| search.start_from(formula));
+    search.run()
+}
 
+impl Search<'_> {
     /// Only a formula that costs less is of interest.
     pub fn bound(&self) -> u32 {
         self.bound
@@ -52,13 +61,13 @@ impl<'a> Search<'a> {
     }
 
     /// Starts from a formula that is believed for another reason, if it fits.
-    pub fn start_from(&mut self, formula: Formula) {
+    fn start_from(&mut self, formula: Formula) {
         if self.samples.all.iter().all(|sample| formula.at(&sample.point) == Some(sample.value)) {
             (self.bound, self.best) = (formula.cost, Some(formula));
         }
     }
 
-    pub fn run(mut self) -> Result<Option<Formula>> {
+    fn run(mut self) -> Result<Option<Formula>> {
         let samples = self.samples;
         if samples.all.len() < FEWEST_SAMPLES {
             return Ok(self.best);
@@ -95,11 +104,8 @@ impl<'a> Search<'a> {
 
     /// A quicker search, for a piece of a formula that costs less than `bound`.
     pub fn search_within(&self, samples: Vec<Sample>, bound: u32) -> Result<Option<Formula>> {
-        if samples.is_empty() {
-            return Ok(None);
-        }
-        let samples = Samples::new(samples, self.samples.is_truth);
-        Search { depth: self.depth + 1, bound, ..Search::new(&samples, self.budget) }.run()
+        let Some(samples) = &Samples::new(samples, self.samples.is_truth) else { return Ok(None) };
+        Search { samples, budget: self.budget, depth: self.depth + 1, borders_patched: 0, best: None, bound }.run()
     }
 
     /// Checks a candidate on every sample, patches a few exceptions, and keeps it if it is the best so far.

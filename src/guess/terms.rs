@@ -58,14 +58,14 @@ impl Terms {
     fn add<const N: usize>(
         &mut self,
         template: &Formula,
-        arguments: [usize; N],
+        places: [usize; N],
         most: usize,
         budget: &Budget,
     ) -> Result<()> {
         if self.0.len() >= most {
             return Ok(());
         }
-        let arguments = arguments.map(|at| self.get(at));
+        let arguments = places.map(|at| self.get(at));
         let points = arguments[0].0.len();
         budget.spend(points as u64)?;
         let mut values = Vec::with_capacity(points);

@@ -1,12 +1,13 @@
 //! The solution of a matrix game.
 
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+
 use super::json::{Json, Object, array, object, objects, text, texts};
 use super::layout::{clip, counted, grouped, joined, listed, widest, width};
 use super::page::Page;
 use super::{Ink, Render};
 use crate::matrix::{Cell, Dominated, Equilibrium, Solution};
-use num_rational::BigRational;
-use num_traits::{One, Zero};
 
 const PLAYERS: [&str; 2] = ["row", "column"];
 const MARGIN: usize = 16;
@@ -128,11 +129,8 @@ impl Solution {
                 let plural = if self.survivors[player].len() == 1 { "" } else { "s" };
                 format!("{}{plural} {}", PLAYERS[player], joined(names, ", "))
             };
-            sentences.push(format!(
-                "Striking out the strictly dominated, in turn, leaves {} and {}.",
-                left(0),
-                left(1)
-            ));
+            let [rows, columns] = [0, 1].map(left);
+            sentences.push(format!("Striking out the strictly dominated, in turn, leaves {rows} and {columns}."));
         }
         sentences
     }

@@ -47,12 +47,8 @@ impl PositionReport {
             (Some(Worth::Nimber(value)), _) if self.part_values.is_empty() => value.to_string(),
             (Some(Worth::Nimber(value)), _) => {
                 let parts = self.position.parts.len();
-                let rest = if parts > self.part_values.len() {
-                    format!(" ^ … ({} parts)", grouped(parts as u64))
-                } else {
-                    String::new()
-                };
-                format!("{value} = {}{rest}", joined(&self.part_values, " ^ "))
+                let rest = (parts > self.part_values.len()).then(|| format!(" ^ … ({} parts)", grouped(parts as u64)));
+                format!("{value} = {}{}", joined(&self.part_values, " ^ "), rest.unwrap_or_default())
             }
             (Some(Worth::Ended(_) | Worth::WinsAtOnce), _) => "none: one move ends the whole game".to_owned(),
             (Some(Worth::ReachesDraw), _) => "none: play can reach a `draw if`".to_owned(),

@@ -88,6 +88,7 @@ pub struct Summary {
     pub rare: Option<RareValues>,
 }
 
+#[derive(Default)]
 pub struct Guesses {
     pub family: String,
     pub variables: Vec<String>,

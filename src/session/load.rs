@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::{Script, Session};
 use crate::budget::Budget;
-use crate::check::{self, Checked, Edges, Environment, Input, Mode};
+use crate::check::{self, Checked, Edges, Input};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::source::{Source, SourceId, Sources};
@@ -27,22 +28,18 @@ struct Loader<'a> {
     imported: FxHashSet<PathBuf>,
 }
 
-pub fn load(
-    environment: &Environment,
-    sources: &mut Sources,
-    source: SourceId,
-    mode: Mode,
-    host: &mut dyn Host,
-    budget: &Budget,
-) -> Result<Checked> {
-    let main = sources.get(source);
-    let open = Vec::from_iter(main.path.as_ref().map(|path| (host.identify_file(path), main.name.clone())));
-    let (input, remarks, imported) = Default::default();
-    let mut loader = Loader { sources, host, budget, input, remarks, open, imported };
-    loader.add(source, true)?;
-    let mut checked = check::check(environment, loader.input, mode, loader.sources, budget)?;
-    checked.warnings.extend(loader.remarks);
-    Ok(checked)
+impl Session {
+    pub(super) fn load(&mut self, Script { source, mode }: Script, host: &mut dyn Host) -> Result<Checked> {
+        let open = Vec::from_iter(source.path.as_ref().map(|path| (host.identify_file(path), source.name.clone())));
+        let (source, budget) = (self.sources.add(source), &self.world.budget);
+        let (input, remarks, imported) = Default::default();
+        let mut loader = Loader { sources: &mut self.sources, host, budget, input, remarks, open, imported };
+        loader.add(source, true)?;
+        let Loader { input, remarks, .. } = loader;
+        let mut checked = check::check(&self.environment, input, mode, &self.sources, budget)?;
+        checked.warnings.drain(..).chain(remarks).for_each(|remark| host.remark(remark.located(&self.sources)));
+        Ok(checked)
+    }
 }
 
 impl Loader<'_> {

@@ -134,13 +134,6 @@ impl Session {
         with_stack(|| self.load(script, host)).map(drop).map_err(|error| error.located(&self.sources))
     }
 
-    fn load(&mut self, Script { source, mode }: Script, host: &mut dyn Host) -> Result<Checked> {
-        let source = self.sources.add(source);
-        let mut checked = load::load(&self.environment, &mut self.sources, source, mode, host, &self.world.budget)?;
-        checked.warnings.drain(..).for_each(|warning| host.remark(warning.located(&self.sources)));
-        Ok(checked)
-    }
-
     fn execute(&mut self, checked: Checked, host: &mut dyn Host) -> Result<()> {
         let (old_program, old_globals) = (self.world.program(), self.world.globals.borrow().clone());
         let program = checked.environment.program().clone();

@@ -49,7 +49,7 @@ impl Render for Explanation {
                 page.paragraph("There is no move, and a player who cannot move loses. Its value is mex {} = 0.")
             }
             Argument::NimSum(sum) => self.by_nim_sum(page, sum),
-            Argument::Outcomes(obstacle, options) => self.by_outcomes(page, obstacle, options),
+            Argument::Outcomes(why, options) => self.by_outcomes(page, why, options),
         }
     }
 }

@@ -91,20 +91,12 @@ impl Explanation {
             page.indented("    ", "Moves that hand the opponent the whole game at once are left out.");
         }
         if options.iter().any(|option| option.worth == Worth::Cyclic) {
-            page.indented(
-                "    ",
-                format!("A move to ∞ does not count: the opponent can move back to the value {value}."),
-            );
+            let why = format!("A move to ∞ does not count: the opponent can move back to the value {value}.");
+            page.indented("    ", why);
         }
+        let wrong = format!("but a `formula` or `same as` claims {value}. It is wrong: run `verify`.");
         let mex = format!("mex {} = {}", set_text(reached), style.paint(Ink::Strong, least_missing));
-        if least_missing != value {
-            page.indented(
-                "    ",
-                format!("{mex}, but a `formula` or `same as` claims {value}. It is wrong: run `verify`."),
-            );
-        } else {
-            page.indented("    ", format!("{mex}, {heap}"));
-        }
+        page.indented("    ", format!("{mex}, {}", if least_missing == value { heap } else { wrong }));
         if support.basis == Basis::Formula || support.basis != Basis::Search && shown < options.len() {
             page.indented("    ", grounds);
         }
@@ -127,11 +119,7 @@ impl Explanation {
                 1 if Some(bit) == top => style.paint(Ink::Winning, 1),
                 digit => digit.to_string(),
             };
-            [name]
-                .into_iter()
-                .chain(has_decimals.then(|| value.to_string()))
-                .chain([across(&digit)])
-                .collect::<Vec<_>>()
+            if has_decimals { vec![name, value.to_string(), across(&digit)] } else { vec![name, across(&digit)] }
         };
         let aside = |text: String| [vec![String::new(); 1 + usize::from(has_decimals)], vec![text]].concat();
         let mut rows = Vec::new();

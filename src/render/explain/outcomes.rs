@@ -10,9 +10,20 @@ use crate::solve::{Basis, Smith};
 use crate::value::{Move, Outcome};
 
 impl Explanation {
-    pub(super) fn by_outcomes(&self, page: &mut Page, obstacle: &WhyNoValue, options: &Prefix<(Move, Outcome)>) {
-        obstacle_in_words(obstacle).iter().for_each(|paragraph| page.paragraph(paragraph));
-        let is_said = matches!(obstacle, WhyNoValue::Misere { nim_heaps: Some(_), .. } | WhyNoValue::Infinite(_));
+    pub(super) fn by_outcomes(&self, page: &mut Page, why: &WhyNoValue, options: &Prefix<(Move, Outcome)>) {
+        match why {
+            WhyNoValue::Misere { values, nim_heaps } => explain_misere(page, values.as_ref(), nim_heaps.as_deref()),
+            WhyNoValue::Infinite(values) => explain_cycles(page, values.as_ref()),
+            WhyNoValue::Decided => page.paragraph(
+                "One move makes a `lose if` hold, which ends the whole game, whatever else is in the position. No Nim \
+                 heap can do that, so there is no SG value and XOR does not apply.",
+            ),
+            WhyNoValue::ReachesDraw => page.paragraph(
+                "Play can reach a `draw if`. No Nim heap can, so there is no SG value and XOR does not apply.",
+            ),
+            WhyNoValue::OutOfReach => page.paragraph("Its SG value is out of reach, but who wins needs only outcomes."),
+        }
+        let is_said = matches!(why, WhyNoValue::Misere { nim_heaps: Some(_), .. } | WhyNoValue::Infinite(_));
         if self.support.basis == Basis::Formula || self.support.basis != Basis::Search && !is_said {
             page.paragraph(format!("Rests on: {}.", rests_on(&self.support, &self.position)));
         }
@@ -22,16 +33,8 @@ impl Explanation {
         }
         let shown = if options.is_all { self.limit } else { self.limit.div_ceil(3) };
         page.paragraph("The outcomes of the moves decide:");
-        let style = page.style;
-        page.moves(
-            "  ",
-            &options
-                .items
-                .iter()
-                .take(shown)
-                .map(|(played, outcome)| (played, style.outcome(*outcome)))
-                .collect::<Vec<_>>(),
-        );
+        let moves = options.items.iter().take(shown).map(|(played, outcome)| (played, page.style.outcome(*outcome)));
+        page.moves("  ", &Vec::from_iter(moves));
         page.more(options.is_all);
         if self.outcome == Outcome::D {
             page.paragraph(
@@ -62,53 +65,33 @@ fn xor_text(values: &[impl Display], between: &str, result: impl Display) -> Str
     if width(&text) <= 30 { glued(text) } else { text }
 }
 
-fn misere_in_words(values: Option<&(Vec<i64>, i64)>, nim_heaps: Option<&[i64]>) -> Vec<String> {
-    let mut why =
-        "Under misère play whoever makes the last move loses. XOR does not apply as it stands: it rests on equal \
-                   parts cancelling, but the player who mirrors each move makes the last one."
-            .to_owned();
+fn explain_misere(page: &mut Page, values: Option<&(Vec<i64>, i64)>, nim_heaps: Option<&[i64]>) {
+    let why = "Under misère play whoever makes the last move loses. XOR does not apply as it stands: it rests on equal \
+               parts cancelling, but the player who mirrors each move makes the last one.";
     let xor = |values: &[i64]| values.iter().fold(0, |total, value| total ^ value);
-    if let Some((parts, whole)) = values.filter(|(parts, whole)| xor(parts) != *whole) {
+    let example = values.filter(|(parts, whole)| xor(parts) != *whole).map(|(parts, whole)| {
         let parts = xor_text(parts, " ^ ", xor(parts));
-        why += &format!(" The parts' misère values give {parts}, and the whole position's is {whole}.");
-    }
-    let rule = nim_heaps.map(|heaps| {
-        let sum = if let [only] = heaps { only.to_string() } else { xor_text(heaps, " ^ ", xor(heaps)) };
-        let case = match heaps.iter().any(|&heap| heap > 1) {
-            true => "A value is above 1, so the outcome is that of normal play: P when the nim-sum is 0.",
-            false => "No value is above 1, so the outcome of normal play is reversed: P when the nim-sum is 1.",
-        };
-        format!("Here each heap plays like a Nim heap of its SG value, and misère Nim has a rule. {case} The nim-sum is {sum}.")
+        format!(" The parts' misère values give {parts}, and the whole position's is {whole}.")
     });
-    [why].into_iter().chain(rule).collect()
-}
-
-fn cycles_in_words(values: Option<&(Vec<Smith>, Smith)>) -> Vec<String> {
-    let why = "Play can go round a cycle for ever, and the position equals no Nim heap, so there is no number to XOR. \
-               Its value is ∞.";
-    let rule = values.map(|(parts, whole)| {
-        let sum = match parts.len() {
-            1 => format!("Here that is {}.", clip(whole, 40)),
-            _ => format!("Adding a number XORs it into them, and two ∞ leave none: {}.", xor_text(parts, " + ", whole)),
-        };
-        format!("Smith's theory lists after the ∞ the numbers that a move can reach. {sum} It wins if 0 is listed, and else draws.")
-    });
-    [why.to_owned()].into_iter().chain(rule).collect()
-}
-
-/// Paragraphs.
-fn obstacle_in_words(obstacle: &WhyNoValue) -> Vec<String> {
-    let only = match obstacle {
-        WhyNoValue::Misere { values, nim_heaps } => return misere_in_words(values.as_ref(), nim_heaps.as_deref()),
-        WhyNoValue::Infinite(values) => return cycles_in_words(values.as_ref()),
-        WhyNoValue::Decided => {
-            "One move makes a `lose if` hold, which ends the whole game, whatever else is in the position. No Nim heap \
-             can do that, so there is no SG value and XOR does not apply."
-        }
-        WhyNoValue::ReachesDraw => {
-            "Play can reach a `draw if`. No Nim heap can, so there is no SG value and XOR does not apply."
-        }
-        WhyNoValue::OutOfReach => "Its SG value is out of reach, but who wins needs only outcomes.",
+    page.paragraph(format!("{why}{}", example.unwrap_or_default()));
+    let Some(heaps) = nim_heaps else { return };
+    let sum = if let [only] = heaps { only.to_string() } else { xor_text(heaps, " ^ ", xor(heaps)) };
+    let case = match heaps.iter().any(|&heap| heap > 1) {
+        true => "A value is above 1, so the outcome is that of normal play: P when the nim-sum is 0.",
+        false => "No value is above 1, so the outcome of normal play is reversed: P when the nim-sum is 1.",
     };
-    vec![only.to_owned()]
+    let rule = "Here each heap plays like a Nim heap of its SG value, and misère Nim has a rule.";
+    page.paragraph(format!("{rule} {case} The nim-sum is {sum}."));
+}
+
+fn explain_cycles(page: &mut Page, values: Option<&(Vec<Smith>, Smith)>) {
+    let why = "Play can go round a cycle for ever, and the position equals no Nim heap, so there is no number to XOR.";
+    page.paragraph(format!("{why} Its value is ∞."));
+    let Some((parts, whole)) = values else { return };
+    let sum = match parts.len() {
+        1 => format!("Here that is {}.", clip(whole, 40)),
+        _ => format!("Adding a number XORs it into them, and two ∞ leave none: {}.", xor_text(parts, " + ", whole)),
+    };
+    let rule = "Smith's theory lists after the ∞ the numbers that a move can reach.";
+    page.paragraph(format!("{rule} {sum} It wins if 0 is listed, and else draws."));
 }

@@ -191,10 +191,9 @@ impl Table {
     /// Numbers go to the right.
     fn aligns(&self) -> Vec<Align> {
         let align = |cell| if matches!(cell, None | Some(Value::Int(_))) { Align::Right } else { Align::Left };
-        if self.entries.is_empty() {
-            vec![Align::Left; self.headings().len()]
-        } else {
-            self.row(0).map(align).collect()
+        match self.entries[..] {
+            [] => vec![Align::Left; self.headings().len()],
+            _ => self.row(0).map(align).collect(),
         }
     }
 }

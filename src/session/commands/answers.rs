@@ -17,7 +17,8 @@ const STEPS_TO_FOLLOW_UP: u64 = 120_000_000;
 /// In place of the others where positions keep growing, since every step then takes memory too.
 const STEPS_WITHOUT_END: u64 = 3_000_000;
 const MOST_MOVES_TO_SEARCH: usize = 20_000;
-const MOST_MOVES_TO_COMPARE: usize = 10_000;
+/// The most moves that are listed or compared.
+pub const MOST_MOVES: usize = 10_000;
 
 impl Context<'_> {
     /// The argument of a statement that takes one position.
@@ -130,6 +131,26 @@ pub fn first_moves(solver: &mut Solver, position: &Position, most: usize) -> Res
     Ok(Prefix { items, is_all: is_all == Some(true) })
 }
 
+pub fn is_over(solver: &mut Solver, position: &Position) -> Result<bool> {
+    Ok(first_moves(solver, position, 0)?.is_all)
+}
+
+/// The first `most` moves, each with the outcome of what it leaves.
+pub fn move_outcomes(solver: &mut Solver, position: &Position, most: usize) -> Result<Prefix<(Move, Outcome)>> {
+    let (moves, mut items) = (first_moves(solver, position, most)?, Vec::new());
+    let finished = attempt(solver, position, |solver| {
+        let mut moves = moves.items.into_iter();
+        moves.try_for_each(|played| solver.outcome(&played.to()).map(|outcome| items.push((played, outcome))))
+    })?;
+    Ok(Prefix { items, is_all: moves.is_all && finished.is_some() })
+}
+
+pub fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<Prefix<Move>> {
+    let Prefix { items, is_all } = move_outcomes(solver, position, MOST_MOVES)?;
+    let draws = items.into_iter().filter_map(|(played, outcome)| (outcome == Outcome::D).then_some(played));
+    Ok(Prefix { items: draws.collect(), is_all })
+}
+
 /// Winning moves, the best first.
 pub struct Wins {
     pub moves: Prefix<Move>,
@@ -142,7 +163,7 @@ pub fn first_winning(solver: &mut Solver, position: &Position, most: usize) -> R
     let effort = if solver.basis == Basis::Search { u64::MAX } else { 200_000 + 100 * position.parts.len() as u64 };
     let is_open = solver.outcome(position)? == Outcome::N && solver.ending(&position.parts)?.is_none();
     let may_stall = is_open && solver.may_stall(position)?;
-    let (wanted, mut items) = (if may_stall { most.max(MOST_MOVES_TO_COMPARE) } else { most }, Vec::new());
+    let (wanted, mut items) = (if may_stall { most.max(MOST_MOVES) } else { most }, Vec::new());
     let found = follow_up(solver, position, 0, |solver| solver.winning_within(position, wanted, effort, &mut items))?;
     let (is_all, mut advancing) = (found == Some(true), None);
     if may_stall || found.is_none() && items.is_empty() && solver.basis == Basis::Search {

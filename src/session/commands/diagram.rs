@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::answers::{Evaluator, first_moves, first_winning};
+use super::answers::{Evaluator, first_winning, is_over};
 use super::export::Destination;
-use super::picture::telling_pictures;
+use super::picture::informative_pictures;
 use super::state_graph::StateGraph;
 use crate::error::{Error, Result};
 use crate::ir::Command;
@@ -45,14 +45,9 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let (mut nodes, mut evaluator) = (Vec::new(), Evaluator::default());
     for (index, position) in graph.positions.iter().cloned().enumerate() {
         let (outcome, sg) = evaluator.outcome_and_sg(solver, &position)?;
-        let is_cut = index >= graph.arrows.len() && !first_moves(solver, &position, 0)?.is_all;
-        nodes.push(Node {
-            pictures: telling_pictures(&solver.rules, &position, &root)?,
-            position,
-            outcome,
-            sg,
-            is_cut,
-        });
+        let is_cut = index >= graph.arrows.len() && !is_over(solver, &position)?;
+        let pictures = informative_pictures(&solver.rules, &position, &root)?;
+        nodes.push(Node { position, pictures, outcome, sg, is_cut });
     }
     mark_wins(solver, &graph, &nodes, &mut edges)?;
     let written = context.written(command);

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::answers::{attempt, evaluate, first_moves, first_winning, support_of};
-use super::picture::telling_pictures;
-use super::position::drawing_moves;
-use crate::error::Result;
+use super::answers::{
+    attempt, drawing_moves, evaluate, first_moves, first_winning, is_over, move_outcomes, support_of,
+};
+use super::picture::informative_pictures;
+use crate::error::{ErrorKind, Result};
 use crate::heaps::Grounds;
 use crate::ir::Command;
 use crate::report::{Argument, Derivation, Explanation, Mex, NimSum, Prefix, Reply, Support, ValuedMove, WhyNoValue};
@@ -41,7 +42,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         (Outcome::N, Some(best), Argument::Outcomes(..)) => replies(solver, &best.to(), limit)?,
         _ => Prefix { items: Vec::new(), is_all: true },
     };
-    let pictures = telling_pictures(&solver.rules, &position, &position)?;
+    let pictures = informative_pictures(&solver.rules, &position, &position)?;
     context.emit(Explanation { position, pictures, outcome, support, limit, argument, best, may_stall, replies })
 }
 
@@ -59,10 +60,10 @@ fn argument(
             }
         }
     }
-    if first_moves(solver, position, 0)?.is_all {
+    if is_over(solver, position)? {
         return Ok(Argument::Stuck);
     }
-    let obstacle = match worth {
+    let why = match worth {
         Some(Worth::Nimber(total)) => return nim_sum(solver, position, total, limit).map(Argument::NimSum),
         Some(Worth::Ended(_) | Worth::WinsAtOnce) => WhyNoValue::Decided,
         Some(Worth::ReachesDraw) => WhyNoValue::ReachesDraw,
@@ -73,15 +74,7 @@ fn argument(
         },
         None => WhyNoValue::OutOfReach,
     };
-    let (moves, mut items) = (first_moves(solver, position, limit)?, Vec::new());
-    let finished = attempt(solver, position, |solver| {
-        for played in moves.items {
-            let outcome = solver.outcome(&played.to())?;
-            items.push((played, outcome));
-        }
-        Ok(())
-    })?;
-    Ok(Argument::Outcomes(obstacle, Prefix { items, is_all: moves.is_all && finished.is_some() }))
+    Ok(Argument::Outcomes(why, move_outcomes(solver, position, limit)?))
 }
 
 fn smith_values(solver: &mut Solver, position: &Position) -> Result<Option<(Vec<Smith>, Smith)>> {
@@ -109,7 +102,7 @@ fn misere_values(solver: &mut Solver, position: &Position) -> Result<Option<(Vec
         Ok((parts.collect::<Result<_>>()?, solver.misere_sg(position)?))
     });
     // With an ending or a cycle there are no misère values, and the outcome needs none.
-    values.or_else(|error| if error.kind() == crate::ErrorKind::Program { Ok(None) } else { Err(error) })
+    values.or_else(|error| if error.kind() == ErrorKind::Program { Ok(None) } else { Err(error) })
 }
 
 fn nim_sum(solver: &mut Solver, position: &Position, total: i64, limit: usize) -> Result<NimSum> {
@@ -163,7 +156,7 @@ fn replies(solver: &mut Solver, lost: &Position, limit: usize) -> Result<Prefix<
     let mut items = Vec::new();
     for to in moves.items {
         let after = to.to();
-        let (answers, ends_game) = (first_winning(solver, &after, 1)?.moves, first_moves(solver, &after, 0)?.is_all);
+        let (answers, ends_game) = (first_winning(solver, &after, 1)?.moves, is_over(solver, &after)?);
         let gave_up = answers.items.is_empty() && !ends_game;
         items.push(Reply { to, answer: answers.items.into_iter().next(), ends_game });
         if gave_up {

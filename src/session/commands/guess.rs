@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::Flow;
+use crate::eval::{Flow, code_of};
 use crate::guess::{Formula, Sample, find};
 use crate::ir::{Clause, Command, Expr, ExprKind, Family, Query, Type};
 use crate::report::{Guess, Guesses, Quantity};
@@ -44,14 +44,8 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         let error = Error::new("`guess` goes through its family more than once, so the family cannot read input");
         return Err(error.at(family.span).with_hint("read into a `let` first"));
     }
-    let report = Guesses {
-        family: context.sources.text(family.span).to_owned(),
-        variables: family.variables.iter().map(|variable| variable.name.clone()).collect(),
-        members: 0,
-        has_draws: false,
-        found: Vec::new(),
-        refuted: Vec::new(),
-    };
+    let variables = family.variables.iter().map(|variable| variable.name.clone()).collect();
+    let report = Guesses { family: context.sources.text(family.span).to_owned(), variables, ..Guesses::default() };
     let looks_beyond = context.setting(command, "beyond")?.is_none_or(|beyond| beyond.as_bool());
     let mut guesser = Guesser { family, looks_beyond, report };
     // A guess made from the user's formula would only repeat it.
@@ -168,14 +162,8 @@ impl Guesser<'_> {
                 other => other,
             };
             self.report.has_draws |= matches!(item, Value::Outcome(Outcome::D));
-            samples.insert(sample(
-                variables,
-                match item {
-                    Value::Outcome(outcome) => (outcome == Outcome::N).into(),
-                    Value::Bool(truth) => truth.into(),
-                    number => number.as_int(),
-                },
-            ));
+            let value = if let Value::Outcome(outcome) = item { (outcome == Outcome::N).into() } else { code_of(item) };
+            samples.insert(sample(variables, value));
             Ok(Flow::Continue)
         })?;
         Ok(flow == Flow::Continue)

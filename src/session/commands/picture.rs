@@ -27,7 +27,7 @@ pub fn picture(rules: &Rules, position: &Position, index: usize, start: &Positio
 }
 
 /// A picture for each part, provided that each has one that says more than its name.
-pub fn telling_pictures(rules: &Rules, position: &Position, start: &Position) -> Result<Vec<Picture>> {
+pub fn informative_pictures(rules: &Rules, position: &Position, start: &Position) -> Result<Vec<Picture>> {
     let mut pictures = Vec::new();
     for index in 0..position.parts.len() {
         match picture(rules, position, index, start)? {

@@ -15,9 +15,8 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let (mut measure, mut points) = (measure(family)?, Vec::new());
     each_entry(context, family, |_, variables, entry| {
         if points.len() == MOST_POINTS {
-            return Err(
-                Error::limit(format!("a plot holds at most {MOST_POINTS} points")).with_hint("narrow the range")
-            );
+            let message = format!("a plot holds at most {MOST_POINTS} points");
+            return Err(Error::limit(message).with_hint("narrow the range"));
         }
         let value = match entry {
             Entry::Position(_, sg) => sg,

@@ -2,16 +2,15 @@
 
 use std::rc::Rc;
 
-use super::answers::{Wins, attempt, evaluate, first_moves, first_winning, support_of};
-use super::picture::telling_pictures;
+use super::answers::{MOST_MOVES, Wins, drawing_moves, evaluate, first_winning, support_of};
+use super::picture::informative_pictures;
 use crate::error::Result;
-use crate::report::{PositionReport, Prefix};
+use crate::report::PositionReport;
 use crate::session::Context;
 use crate::session::statements::ensure_printable;
-use crate::solve::{Solver, Worth};
-use crate::value::{Move, Outcome, Position, Value};
+use crate::solve::Worth;
+use crate::value::{Outcome, Position, Value};
 
-const MOST_MOVES: usize = 10_000;
 /// Every move in `--json` spells out the whole position, so a long sum lists fewer.
 const MOST_PARTS_SPELT: usize = 500_000;
 const MOST_PART_VALUES: usize = 12;
@@ -37,7 +36,8 @@ pub fn run(context: &mut Context, position: &Rc<Position>) -> Result<()> {
         Outcome::D => Wins { moves: drawing_moves(solver, position)?, advancing: None },
         _ => first_winning(solver, position, (MOST_PARTS_SPELT / position.parts.len().max(1)).clamp(3, MOST_MOVES))?,
     };
-    let (pictures, ending) = (telling_pictures(&solver.rules, position, position)?, solver.ending(&position.parts)?);
+    let (pictures, ending) =
+        (informative_pictures(&solver.rules, position, position)?, solver.ending(&position.parts)?);
     let smith = if worth == Some(Worth::Cyclic) { solver.smith_value(position)? } else { None };
     let (support, position) = (support_of(solver, position)?, position.clone());
     context.emit(PositionReport {
@@ -52,17 +52,4 @@ pub fn run(context: &mut Context, position: &Rc<Position>) -> Result<()> {
         advancing,
         support,
     })
-}
-
-pub(super) fn drawing_moves(solver: &mut Solver, position: &Position) -> Result<Prefix<Move>> {
-    let (moves, mut items) = (first_moves(solver, position, MOST_MOVES)?, Vec::new());
-    let finished = attempt(solver, position, |solver| {
-        for played in moves.items {
-            if solver.outcome(&played.to())? == Outcome::D {
-                items.push(played);
-            }
-        }
-        Ok(())
-    })?;
-    Ok(Prefix { items, is_all: moves.is_all && finished.is_some() })
 }

@@ -5,7 +5,7 @@ mod typed;
 
 use std::rc::Rc;
 
-use super::answers::first_moves;
+use super::answers::{MOST_MOVES, first_moves, is_over};
 use super::picture::picture;
 use crate::error::{Error, Result};
 use crate::host::output_error;
@@ -18,8 +18,6 @@ use crate::value::{Brief, Move, Outcome, Position};
 use opponent::advise;
 use typed::Typed;
 
-/// The moves that have a number. Others can still be typed by name.
-const MOST_NUMBERED: usize = 10_000;
 const MOST_PARTS_DRAWN: usize = 26;
 
 enum Choice {
@@ -38,7 +36,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         let position = turns.last().map_or_else(|| Position::clone(&start), |turn| turn.played.to());
         let player = turns.last().map_or(first, |turn| turn.player.other());
         let outcome = context.solver.outcome(&position)?;
-        let is_over = first_moves(context.solver, &position, 0)?.is_all;
+        let is_over = is_over(context.solver, &position)?;
         if is_over || player == Player::User || turns.is_empty() {
             show_board(context, &position, &start)?;
         }
@@ -105,7 +103,7 @@ fn show_board(context: &mut Context, position: &Position, start: &Position) -> R
 }
 
 fn ask_for_move(context: &mut Context, position: &Position) -> Result<Choice> {
-    let moves = Rc::new(first_moves(context.solver, position, MOST_NUMBERED)?);
+    let moves = Rc::new(first_moves(context.solver, position, MOST_MOVES)?);
     say(context, Step::Moves { moves: moves.clone(), in_full: false })?;
     // The moves that the last line could have meant.
     let mut candidates: Vec<Move> = Vec::new();

@@ -1,10 +1,8 @@
 //! The best move: the quickest win, the slowest loss, or the draw that is easiest to get wrong.
 
-use super::super::answers::{attempt, first_moves, first_winning};
-use super::super::position::drawing_moves;
-use super::MOST_NUMBERED;
 use crate::error::Result;
 use crate::report::Advice;
+use crate::session::commands::answers::{MOST_MOVES, attempt, drawing_moves, first_moves, first_winning};
 use crate::solve::{Basis, Solver};
 use crate::value::{Outcome, Position};
 
@@ -13,8 +11,8 @@ pub fn advise(solver: &mut Solver, position: &Position) -> Result<Advice> {
     solver.basis = Basis::Search;
     let outcome = solver.outcome(position)?;
     let mut moves = match outcome {
-        Outcome::N => first_winning(solver, position, MOST_NUMBERED)?.moves,
-        Outcome::P => first_moves(solver, position, MOST_NUMBERED)?,
+        Outcome::N => first_winning(solver, position, MOST_MOVES)?.moves,
+        Outcome::P => first_moves(solver, position, MOST_MOVES)?,
         Outcome::D => drawing_moves(solver, position)?,
     };
     if outcome == Outcome::N && moves.items.is_empty() {
