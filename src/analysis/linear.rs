@@ -4,7 +4,7 @@ use std::ops::{Add, Sub};
 
 use smallvec::SmallVec;
 
-use crate::eval::builtins::ints::gcd;
+use crate::builtins::ints::gcd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unknown {

@@ -119,7 +119,7 @@ impl Checker<'_> {
             }
             (Cells, _) if first.ty == Type::Str => {
                 let hint = format!("write one string for each row: `cells([{}])`", self.text(first.span));
-                self.fail(Error::new("`cells` takes a list of strings").with_hint(hint), first.span).ty
+                self.refuse(first.span, "`cells` takes a list of strings", hint).ty
             }
             _ => return None,
         })

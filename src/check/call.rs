@@ -99,10 +99,7 @@ impl<'a> Checker<'a> {
             if !matches!(value.ty, Type::Int | Type::Str | Type::Unknown) {
                 let message =
                     format!("a vertex of `{name}` must be an int or a str, but this is {}", described(&value.ty));
-                self.fail(
-                    Error::new(message).with_hint(format!("several tokens are a sum: `{name}(a) + {name}(b)`")),
-                    value.span,
-                );
+                self.refuse(value.span, message, format!("several tokens are a sum: `{name}(a) + {name}(b)`"));
             }
             return Expr { span: value.span, kind: ExprKind::Vertex(game, value.into()), ty: Type::Int };
         }
@@ -127,13 +124,14 @@ impl<'a> Checker<'a> {
         }
         let (name, variable, range) = (&game.name, &declared.name.text, self.text(syntax.span));
         self.vary(variable, syntax).unwrap_or_else(|| {
+            let clause = format!("for {variable} in {range}");
             let hint = match game.fields.len() == 1 && game.fields[0].name.text == *variable {
                 true => format!(
-                    "to see each position, write `table {name}({range})`; to add them up, `sum({name}({variable}) for {variable} in {range})`"
+                    "to see each position, write `table {name}({range})`; to add them up, `sum({name}({variable}) {clause})`"
                 ),
-                false => format!("`table {name}(...)` shows each position; `sum(... for {variable} in {range})` adds them up"),
+                false => format!("`table {name}(...)` shows each position; `sum(... {clause})` adds them up"),
             };
-            self.fail(Error::new(format!("`{variable}` of `{name}` is one number, not a range")).with_hint(hint), syntax.span)
+            self.refuse(syntax.span, format!("`{variable}` of `{name}` is one number, not a range"), hint)
         })
     }
 
@@ -175,11 +173,8 @@ impl<'a> Checker<'a> {
         if placed.len() < wanted {
             let is_field = |given: &Name| header.fields.iter().any(|field| field.name.text == given.text);
             let misplaced = named.iter().any(|given| given.name.as_ref().is_none_or(is_field));
-            return if misplaced {
-                error.with_hint(format!("fields come first, without names: `{usage}`"))
-            } else {
-                error
-            };
+            let hint = if misplaced { "fields come first, without names:" } else { "write" };
+            return error.with_hint(format!("{hint} `{usage}`"));
         }
         let plural = if header.is_heap() { "heaps" } else { "values" };
         let as_list = format!("several {plural} go in a list: `{name}([{}])`", texts.join(", "));
@@ -211,13 +206,10 @@ pub fn listed(declared: &[Declared]) -> String {
 }
 
 fn unknown_param(header: &GameHeader, name: &str) -> Error {
-    let hint =
-        did_you_mean(name, header.params.iter().map(|param| param.name.text.as_str())).unwrap_or_else(|| match header
-            .params
-            .len()
-        {
-            0 => format!("it has none; write `{}({})`", header.name, listed(&header.fields)),
-            _ => format!("it has: {}", listed(&header.params)),
-        });
+    let known = match header.params.is_empty() {
+        true => format!("it has none; write `{}({})`", header.name, listed(&header.fields)),
+        false => format!("it has: {}", listed(&header.params)),
+    };
+    let hint = did_you_mean(name, header.params.iter().map(|param| param.name.text.as_str())).unwrap_or(known);
     Error::new(format!("`{}` has no `param {name}`", header.name)).with_hint(hint)
 }

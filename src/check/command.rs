@@ -9,7 +9,7 @@ use crate::syntax::ast;
 use crate::syntax::commands::{Subject, Usage};
 
 /// The ranges of a family's short form, each with the variable that it becomes.
-pub struct Varied {
+pub struct FamilyRanges {
     may_be_open: bool,
     ranges: Vec<(Variable, Expr)>,
 }
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
         let file = syntax.file.as_ref().map(|file| self.typed(file, &Type::Str, &"a file's name"));
         if let Some(file) = file.as_ref().filter(|_| !usage.writes_file) {
             let hint = format!("only {} do; redirect the output instead", verbs_that(|usage| usage.writes_file, "and"));
-            self.fail(Error::new(format!("`{keyword}` writes no file")).with_hint(hint), file.span);
+            self.refuse(file.span, format!("`{keyword}` writes no file"), hint);
         }
         Command { verb: syntax.verb, family, settings, file }
     }
@@ -58,13 +58,13 @@ impl<'a> Checker<'a> {
         }
         let span = clauses.last().map_or(syntax.subject.span, |last| syntax.subject.span.to(last.expr().span));
 
-        self.family = (usage.subject != Subject::One).then(|| Varied { may_be_open, ranges: Vec::new() });
+        self.family = (usage.subject != Subject::One).then(|| FamilyRanges { may_be_open, ranges: Vec::new() });
         let item = self.expr(&syntax.subject);
-        for (variable, range) in self.family.take().into_iter().flat_map(|varied| varied.ranges) {
+        for (variable, range) in self.family.take().into_iter().flat_map(|short| short.ranges) {
             clauses.push(Clause::For(Pattern::Local(variable.slot), range));
             variables.push(variable);
         }
-        self.note_idle_binders(outer, &clauses, &item);
+        self.note_shadowing_binders(outer, &clauses, &item);
         self.locals.truncate(outer);
         number_repeated_names(&mut variables);
         Family { variables, clauses, item, span }
@@ -72,11 +72,11 @@ impl<'a> Checker<'a> {
 
     /// Makes the range a variable of the family that is being checked, if there is one.
     pub fn vary(&mut self, name: &str, range: &'a ast::Expr) -> Option<Expr> {
-        let mut varied = self.family.take()?;
+        let mut family = self.family.take()?;
         let (span, slot) = (range.span, self.new_slot(range.span));
         let variable = Variable { name: name.to_owned(), slot, ty: Type::Int };
-        varied.ranges.push((variable, self.range(range, varied.may_be_open)));
-        self.family = Some(varied);
+        family.ranges.push((variable, self.range(range, family.may_be_open)));
+        self.family = Some(family);
         Some(Expr { kind: ExprKind::Local(slot), ty: Type::Int, span })
     }
 
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
                     true => "it has none; a game's `param` is set inside its brackets".to_owned(),
                     false => format!("it has: {}", known.join(", ")),
                 });
-                self.fail(hinted(format!("`{}` has no setting `{text}`", usage.word()), Some(hint)), name.span);
+                self.refuse(name.span, format!("`{}` has no setting `{text}`", usage.word()), hint);
                 continue;
             };
             if settings.iter().any(|setting| setting.0 == text) {

@@ -51,28 +51,13 @@ pub fn graph(id: GameId, name: &Name, graph: Edges) -> ir::Game {
         span,
     };
     let vertices = Some(Rc::new(graph.vertices));
-    ir::Game {
-        signature: Rc::new(Signature { id, name: name.text.clone(), params: Vec::new(), misere: false, vertices }),
-        span,
-        fields: vec![ir::Field { name: VERTEX.to_owned(), ty: Type::Int, naturals: Naturals::Nowhere }],
-        params: Vec::new(),
-        lets: Vec::new(),
-        endings: Vec::new(),
-        rules: vec![rule],
-        same_as: Vec::new(),
-        formula_sg: None,
-        formula_wins: None,
-        show: None,
-        frame: 2,
-    }
+    let signature = Signature { id, name: name.text.clone(), params: Vec::new(), misere: false, vertices };
+    let field = ir::Field { name: VERTEX.to_owned(), ty: Type::Int, naturals: Naturals::Nowhere };
+    ir::Game { rules: vec![rule], frame: 2, ..ir::Game::new(signature, span, vec![field], Vec::new()) }
 }
 
 pub fn matrix(syntax: &ast::Matrix, errors: &mut Vec<Error>) -> ir::Matrix {
-    let (name, columns) = (&syntax.name, syntax.columns.len());
-    if syntax.rows.is_empty() || columns == 0 {
-        let hint = "write the columns' names on one line, then each row's name and payoffs: `swerve (0, 0) (-1, 1)`";
-        errors.push(Error::new(format!("the matrix `{}` has no payoffs", name.text)).at(name.span).with_hint(hint));
-    }
+    let columns = syntax.columns.len();
     for (row, cells) in syntax.rows.iter().filter(|row| row.1.len() != columns) {
         let (found, wanted) = (counted(cells.len(), "cell"), counted(columns, "column"));
         errors
@@ -81,7 +66,7 @@ pub fn matrix(syntax: &ast::Matrix, errors: &mut Vec<Error>) -> ir::Matrix {
     require_distinct(syntax.columns.iter(), errors);
     require_distinct(syntax.rows.iter().map(|row| &row.0), errors);
     ir::Matrix {
-        name: name.text.clone(),
+        name: syntax.name.text.clone(),
         rows: syntax.rows.iter().map(|row| row.0.text.clone()).collect(),
         columns: syntax.columns.iter().map(|column| column.text.clone()).collect(),
         payoffs: syntax.rows.iter().map(|row| row.1.clone()).collect(),

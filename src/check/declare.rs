@@ -21,7 +21,9 @@ pub enum Unit<'a> {
     Statement(&'a ast::Statement, GlobalId),
 }
 
-pub struct Plan<'a> {
+/// An input's names and headers, before any body is checked.
+#[derive(Default)]
+pub struct Outline<'a> {
     /// With the new names and headers, but the old program.
     pub environment: Environment,
     pub units: Vec<Unit<'a>>,
@@ -39,7 +41,7 @@ pub struct Plan<'a> {
 }
 
 struct Declarer<'a, 's> {
-    plan: Plan<'a>,
+    outline: Outline<'a>,
     mode: Mode,
     sources: &'s Sources,
     /// The names that this input has defined so far.
@@ -52,19 +54,9 @@ pub fn declare<'a>(
     mut edge_lists: FxHashMap<Span, Edges>,
     mode: Mode,
     sources: &Sources,
-) -> Plan<'a> {
-    let plan = Plan {
-        environment: before.clone(),
-        units: Vec::new(),
-        first_rechecked: 0,
-        graphs: Vec::new(),
-        globals: Vec::new(),
-        global_at: FxHashMap::default(),
-        replaced: FxHashMap::default(),
-        redefined: false,
-        errors: Vec::new(),
-    };
-    let mut declarer = Declarer { plan, mode, sources, fresh: FxHashSet::default() };
+) -> Outline<'a> {
+    let outline = Outline { environment: before.clone(), ..Outline::default() };
+    let mut declarer = Declarer { outline, mode, sources, fresh: FxHashSet::default() };
     for statement in statements {
         match &statement.kind {
             StatementKind::Function(function) => declarer.function(function),
@@ -72,39 +64,39 @@ pub fn declare<'a>(
             StatementKind::Graph(graph) => declarer.graph(graph, &mut edge_lists),
             StatementKind::Matrix(matrix) => declarer.matrix(matrix),
             other => {
-                declarer.plan.units.push(Unit::Statement(statement, declarer.horizon()));
+                declarer.outline.units.push(Unit::Statement(statement, declarer.lets_above()));
                 if let StatementKind::Let(binding) = other {
                     declarer.globals(&binding.pattern);
                 }
             }
         }
     }
-    declarer.plan.first_rechecked = declarer.plan.units.len();
-    if declarer.plan.redefined {
+    declarer.outline.first_rechecked = declarer.outline.units.len();
+    if declarer.outline.redefined {
         declarer.recheck_earlier_definitions();
     }
-    declarer.plan
+    declarer.outline
 }
 
 impl<'a> Declarer<'a, '_> {
-    fn horizon(&self) -> GlobalId {
-        self.plan.environment.program.globals.len() + self.plan.globals.len()
+    fn lets_above(&self) -> GlobalId {
+        self.outline.environment.program.globals.len() + self.outline.globals.len()
     }
 
     /// What the name stood for in an earlier input.
     fn earlier(&self, name: &str) -> Option<Item> {
-        let entry = self.plan.environment.names.get(name)?;
+        let entry = self.outline.environment.names.get(name)?;
         (self.mode == Mode::Interactive && !self.fresh.contains(name)).then_some(entry.0)
     }
 
     fn enter(&mut self, name: &'a str, span: Span, item: Item) {
-        let environment = &self.plan.environment;
-        self.plan.redefined |= match (self.earlier(name), environment.names.get(name)) {
+        let environment = &self.outline.environment;
+        self.outline.redefined |= match (self.earlier(name), environment.names.get(name)) {
             (Some(Item::Global { id, .. }), _) => environment.users.contains_key(&id),
             (Some(_), _) => true,
             (None, Some(&(old, place))) => {
                 let error = self.defined_twice(name, old, place, item).at(span);
-                return self.plan.errors.push(error);
+                return self.outline.errors.push(error);
             }
             (None, None) => {
                 let shadows = environment.prelude.contains_key(name) || signature::find(name, false).is_some();
@@ -112,7 +104,7 @@ impl<'a> Declarer<'a, '_> {
             }
         };
         self.fresh.insert(name);
-        Rc::make_mut(&mut self.plan.environment.names).insert(name.into(), (item, span));
+        Rc::make_mut(&mut self.outline.environment.names).insert(name.into(), (item, span));
     }
 
     fn defined_twice(&self, name: &str, old: Item, place: Span, new: Item) -> Error {
@@ -134,14 +126,14 @@ impl<'a> Declarer<'a, '_> {
                 members.iter().for_each(|member| self.globals(member));
             }
             PatternKind::Name(name) => {
-                let id = self.horizon();
+                let id = self.lets_above();
                 let mut first = id;
                 if let Some(Item::Global { id: old, first: oldest }) = self.earlier(name) {
-                    self.plan.replaced.insert(id, old);
+                    self.outline.replaced.insert(id, old);
                     first = oldest;
                 }
-                self.plan.globals.push(name.as_str().into());
-                self.plan.global_at.insert(pattern.span, id);
+                self.outline.globals.push(name.as_str().into());
+                self.outline.global_at.insert(pattern.span, id);
                 self.enter(name, pattern.span, Item::Global { id, first });
             }
         }
@@ -151,15 +143,16 @@ impl<'a> Declarer<'a, '_> {
         let parameters: Vec<_> =
             syntax.parameters.iter().map(|one| self.declared(one, (Type::Int, Naturals::Nowhere), false)).collect();
         self.require_distinct(parameters.iter());
-        let returns = syntax.returns.as_ref().map_or(Type::Unknown, |ty| types::resolve(ty, &mut self.plan.errors).0);
-        let header = FunctionHeader { syntax: syntax.clone(), horizon: self.horizon(), parameters, returns };
+        let returns =
+            syntax.returns.as_ref().map_or(Type::Unknown, |ty| types::resolve(ty, &mut self.outline.errors).0);
+        let header = FunctionHeader { syntax: syntax.clone(), lets_above: self.lets_above(), parameters, returns };
         let id = match self.earlier(&syntax.name.text) {
             Some(Item::Function(id)) => id,
-            _ => self.plan.environment.functions.len(),
+            _ => self.outline.environment.functions.len(),
         };
-        put(Rc::make_mut(&mut self.plan.environment.functions), id, Rc::new(header));
+        put(Rc::make_mut(&mut self.outline.environment.functions), id, Rc::new(header));
         self.enter(&syntax.name.text, syntax.name.span, Item::Function(id));
-        self.plan.units.push(Unit::Function(id));
+        self.outline.units.push(Unit::Function(id));
     }
 
     fn game(&mut self, syntax: &'a Rc<ast::Game>) {
@@ -173,8 +166,8 @@ impl<'a> Declarer<'a, '_> {
             }
         }
         self.require_distinct(fields.iter().chain(&params));
-        let id = self.enter_game(&syntax.name, Some(syntax.clone()), fields, params);
-        self.plan.units.push(Unit::Game(id));
+        let id = self.enter_game(&syntax.name, Some(syntax), fields, params);
+        self.outline.units.push(Unit::Game(id));
     }
 
     fn graph(&mut self, syntax: &'a ast::Graph, edge_lists: &mut FxHashMap<Span, Edges>) {
@@ -185,22 +178,28 @@ impl<'a> Declarer<'a, '_> {
             GraphBody::Inline(lines) => Edges::written(lines),
             GraphBody::File(file, _) => edge_lists.remove(&file.span).expect("the loader reads every edge list"),
         };
-        self.plan.graphs.push((id, Rc::new(data::graph(id, &syntax.name, edges))));
+        self.outline.graphs.push((id, Rc::new(data::graph(id, &syntax.name, edges))));
     }
 
     fn enter_game(
         &mut self,
         name: &'a Name,
-        syntax: Option<Rc<ast::Game>>,
+        syntax: Option<&Rc<ast::Game>>,
         fields: Vec<Declared>,
         params: Vec<Declared>,
     ) -> GameId {
-        let header = GameHeader { name: name.text.clone(), syntax, horizon: self.horizon(), fields, params };
+        let header = GameHeader {
+            name: name.text.clone(),
+            syntax: syntax.cloned(),
+            lets_above: self.lets_above(),
+            fields,
+            params,
+        };
         let id = match self.earlier(&name.text) {
             Some(Item::Game(id)) => id,
-            _ => self.plan.environment.games.len(),
+            _ => self.outline.environment.games.len(),
         };
-        put(Rc::make_mut(&mut self.plan.environment.games), id, Rc::new(header));
+        put(Rc::make_mut(&mut self.outline.environment.games), id, Rc::new(header));
         self.enter(&name.text, name.span, Item::Game(id));
         id
     }
@@ -208,29 +207,29 @@ impl<'a> Declarer<'a, '_> {
     fn matrix(&mut self, syntax: &'a ast::Matrix) {
         let id = match self.earlier(&syntax.name.text) {
             Some(Item::Matrix(id)) => id,
-            _ => self.plan.environment.program.matrices.len(),
+            _ => self.outline.environment.program.matrices.len(),
         };
-        let matrix = data::matrix(syntax, &mut self.plan.errors);
-        put(&mut Rc::make_mut(&mut self.plan.environment.program).matrices, id, Rc::new(matrix));
+        let matrix = data::matrix(syntax, &mut self.outline.errors);
+        put(&mut Rc::make_mut(&mut self.outline.environment.program).matrices, id, Rc::new(matrix));
         self.enter(&syntax.name.text, syntax.name.span, Item::Matrix(id));
     }
 
     fn declared(&mut self, syntax: &ast::Declaration, implied: (Type, Naturals), has_default: bool) -> Declared {
-        let (ty, naturals) = syntax.ty.as_ref().map_or(implied, |ty| types::resolve(ty, &mut self.plan.errors));
+        let (ty, naturals) = syntax.ty.as_ref().map_or(implied, |ty| types::resolve(ty, &mut self.outline.errors));
         Declared { name: syntax.name.clone(), ty, naturals, has_default }
     }
 
     fn require_distinct<'d>(&mut self, declared: impl Iterator<Item = &'d Declared>) {
-        data::require_distinct(declared.map(|one| &one.name).filter(|name| name.text != "_"), &mut self.plan.errors);
+        data::require_distinct(declared.map(|one| &one.name).filter(|name| name.text != "_"), &mut self.outline.errors);
     }
 
     fn recheck_earlier_definitions(&mut self) {
-        let environment = &mut self.plan.environment;
+        let environment = &mut self.outline.environment;
         environment.users = Rc::default();
         for (_, item) in environment.user_names().filter(|(name, _)| !self.fresh.contains(name)) {
             match item {
-                Item::Function(id) => self.plan.units.push(Unit::Function(id)),
-                Item::Game(id) if environment.games[id].syntax.is_some() => self.plan.units.push(Unit::Game(id)),
+                Item::Function(id) => self.outline.units.push(Unit::Function(id)),
+                Item::Game(id) if environment.games[id].syntax.is_some() => self.outline.units.push(Unit::Game(id)),
                 _ => {}
             }
         }

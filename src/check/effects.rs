@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Mode;
 use super::environment::{Environment, Item};
-use super::infer::Write;
+use super::infer::GlobalWrite;
 use crate::budget::Budget;
 use crate::builtins::signature::{self, Callee};
 use crate::error::{Error, ErrorKind, Result};
@@ -36,7 +36,7 @@ pub fn check(
     environment: &mut Environment,
     games: &[(GameId, Rc<Game>)],
     functions: &[(FunctionId, Rc<Function>)],
-    writes: &[Write],
+    writes: &[GlobalWrite],
     mode: Mode,
     budget: &Budget,
 ) -> Result<Vec<Error>> {
@@ -144,8 +144,8 @@ fn lost_param(game: &Game, build: &Build, span: Span, place: Item, environment: 
     Some(error.with_hint(format!("{hand_over}, and write `{name}(..., {param} = {param})`")))
 }
 
-fn bad_write(write: &Write, environment: &Environment, mode: Mode) -> Option<Error> {
-    let (Write::Assigns(id, span) | Write::Hides(id, span) | Write::Shadows(id, span, _)) = *write;
+fn bad_write(write: &GlobalWrite, environment: &Environment, mode: Mode) -> Option<Error> {
+    let (GlobalWrite::Assigns(id, span) | GlobalWrite::Hides(id, span) | GlobalWrite::Shadows(id, span, _)) = *write;
     let name = &environment.program.globals[id].name;
     let user = environment.users.get(&id).map(|&item| (item, environment.name_of(item)));
     let remedy = match user {
@@ -156,20 +156,22 @@ fn bad_write(write: &Write, environment: &Environment, mode: Mode) -> Option<Err
         None => format!("choose another name, or give that one a new value with `{name} = ...`"),
     };
     let error = match (write, user) {
-        (Write::Shadows(.., callees), Some((item, user))) if callees.contains(&item) => {
+        (GlobalWrite::Shadows(.., callees), Some((item, user))) if callees.contains(&item) => {
             let message = format!("`{user}` still uses the `let {name}` above, not this `{name}`");
             Error::of_kind(ErrorKind::Warning, message).with_hint(remedy)
         }
-        (Write::Shadows(..), _) | (Write::Assigns(..), None) => return None,
-        (Write::Assigns(..), Some((_, user))) => {
+        (GlobalWrite::Shadows(..), _) | (GlobalWrite::Assigns(..), None) => return None,
+        (GlobalWrite::Assigns(..), Some((_, user))) => {
             let error = Error::new(format!("`{name}` cannot be given a new value, because `{user}` uses it"));
             match mode {
                 Mode::Interactive => error.with_hint(format!("define it again with `let {name} = ...`, or {remedy}")),
                 _ => error.with_hint(remedy),
             }
         }
-        (Write::Hides(..), None) => Error::new(format!("this would hide the `let {name}` above")).with_hint(remedy),
-        (Write::Hides(..), Some((_, user))) => {
+        (GlobalWrite::Hides(..), None) => {
+            Error::new(format!("this would hide the `let {name}` above")).with_hint(remedy)
+        }
+        (GlobalWrite::Hides(..), Some((_, user))) => {
             let message = format!("this would hide the `let {name}` above, and `{user}` would not see the new value");
             Error::new(message).with_hint(remedy)
         }

@@ -41,14 +41,14 @@ pub(super) struct GameHeader {
     /// A graph has none.
     pub syntax: Option<Rc<ast::Game>>,
     /// The number of `let`s that stand above it.
-    pub horizon: GlobalId,
+    pub lets_above: GlobalId,
     pub fields: Vec<Declared>,
     pub params: Vec<Declared>,
 }
 
 pub(super) struct FunctionHeader {
     pub syntax: Rc<ast::Function>,
-    pub horizon: GlobalId,
+    pub lets_above: GlobalId,
     pub parameters: Vec<Declared>,
     /// `Unknown` where it is to be inferred.
     pub returns: Type,

@@ -4,10 +4,9 @@ use std::fmt::Display;
 
 use super::environment::Item;
 use super::hints::{counted, hinted, verbs_that};
-use super::infer::{Hole, Write};
-use super::scope::{Checker, Role, canonical};
+use super::infer::{GlobalWrite, Hole};
+use super::scope::{BoundBy, Checker, canonical};
 use super::types::{self, described, with_item};
-use crate::error::Error;
 use crate::ir::{Attribute, Bounds, Clause, Comprehension, Expr, ExprKind, Pattern, Type, Variable};
 use crate::source::Span;
 use crate::syntax::ast::{self, Brackets};
@@ -23,7 +22,7 @@ impl<'a> Checker<'a> {
         let expr = stacker::maybe_grow(64 << 10, 1 << 20, || self.lower(syntax));
         if types::is_too_large(&expr.ty) {
             let hint = format!("values nest at most {} deep, and none can hold its own type", types::MAX_DEPTH);
-            return self.fail(Error::new("the type of this value is too large").with_hint(hint), expr.span);
+            return self.refuse(expr.span, "the type of this value is too large", hint);
         }
         expr
     }
@@ -82,9 +81,9 @@ impl<'a> Checker<'a> {
     fn name(&mut self, name: &str, span: Span) -> Expr {
         let constant = |value, ty| (ExprKind::Constant(value), ty);
         let (kind, ty) = if let Some(local) = self.local(name) {
-            let kind = match local.role {
-                Role::Lazy(binding) => ExprKind::Lazy { binding, slot: local.slot },
-                Role::Param(index) => ExprKind::Param(index),
+            let kind = match local.bound_by {
+                BoundBy::Lazy(binding) => ExprKind::Lazy { binding, slot: local.slot },
+                BoundBy::Param(index) => ExprKind::Param(index),
                 _ => ExprKind::Local(local.slot),
             };
             (kind, local.ty.clone())
@@ -121,7 +120,7 @@ impl<'a> Checker<'a> {
         let clauses: Vec<_> = clauses.iter().map(|clause| self.clause(clause, false)).collect();
         let item = self.expr(item);
         let names = self.variables_from(outer);
-        self.note_idle_binders(outer, &clauses, &item);
+        self.note_shadowing_binders(outer, &clauses, &item);
         self.locals.truncate(outer);
         self.family = family;
         let (ty, item) = match brackets {
@@ -133,7 +132,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Finds the binders that hide a top-level `let` and reach no call, as if they could change that `let` for it.
-    pub fn note_idle_binders(&mut self, first: usize, clauses: &[Clause], item: &Expr) {
+    pub fn note_shadowing_binders(&mut self, first: usize, clauses: &[Clause], item: &Expr) {
         let hiding = self.locals[first..].iter().filter_map(|local| Some((local.slot, self.global(local.name)?)));
         for (slot, global) in hiding.collect::<Vec<_>>() {
             let uses = |expr: &Expr| {
@@ -151,7 +150,7 @@ impl<'a> Checker<'a> {
                 is_passed = is_passed || uses(expr);
             });
             if !is_passed {
-                self.writes.push(Write::Shadows(global, self.slots[slot], callees));
+                self.writes.push(GlobalWrite::Shadows(global, self.slots[slot], callees));
             }
         }
     }
@@ -165,19 +164,19 @@ impl<'a> Checker<'a> {
         match clause {
             ast::Clause::For(pattern, collection) => {
                 let collection = self.range(collection, may_be_open);
-                Clause::For(self.loop_over(pattern, &collection, Role::Fixed), collection)
+                Clause::For(self.loop_over(pattern, &collection, BoundBy::Fixed), collection)
             }
             ast::Clause::If(condition) => Clause::If(self.condition(condition)),
             ast::Clause::Let(binding) => {
-                let (pattern, value) = self.binding(binding, Role::Fixed);
+                let (pattern, value) = self.binding(binding, BoundBy::Fixed);
                 Clause::Let(pattern, value)
             }
         }
     }
 
-    pub fn loop_over(&mut self, pattern: &'a ast::Pattern, collection: &Expr, role: Role) -> Pattern {
+    pub fn loop_over(&mut self, pattern: &'a ast::Pattern, collection: &Expr, bound_by: BoundBy) -> Pattern {
         let item = self.item_of(collection, &"what follows `in`");
-        let (pattern, item) = self.bind(pattern, &item, role);
+        let (pattern, item) = self.bind(pattern, &item, bound_by);
         self.propagate(collection, &with_item(&collection.ty, item));
         pattern
     }
@@ -188,12 +187,12 @@ impl<'a> Checker<'a> {
         let span = syntax.span;
         if start.is_none() {
             let hint = format!("only a slice may leave it out; write `0{}`", self.text(span));
-            return self.fail(Error::new("this range has no start").with_hint(hint), span);
+            return self.refuse(span, "this range has no start", hint);
         }
         if end.is_none() && !may_be_open {
             let verbs = verbs_that(|usage| usage.subject == Subject::OpenFamily, "or");
             let hint = format!("only a slice or a {verbs} family may leave it out");
-            return self.fail(Error::new("this range has no end").with_hint(hint), span);
+            return self.refuse(span, "this range has no end", hint);
         }
         let bounds = self.bounds(start.as_deref(), end.as_deref(), *inclusive, span);
         Expr { kind: ExprKind::Range(bounds), ty: Type::list(Type::Int), span }
@@ -225,7 +224,7 @@ impl<'a> Checker<'a> {
                 let last = members.len().saturating_sub(1);
                 let message =
                     format!("a tuple of {} takes a literal index from 0 to {last}", counted(last + 1, "item"));
-                return self.fail(Error::new(message).with_hint("a list takes any index"), index.span);
+                return self.refuse(index.span, message, "a list takes any index");
             }
             other => {
                 let error = hinted(format!("{} cannot be indexed", described(other)), self.index_hint(&subject));
@@ -255,13 +254,13 @@ impl<'a> Checker<'a> {
 
     fn block_expr(&mut self, bindings: &'a [ast::Binding], result: &'a ast::Expr, span: Span) -> Expr {
         let outer = self.locals.len();
-        let bindings: Vec<_> = bindings.iter().map(|binding| self.binding(binding, Role::Fixed)).collect();
+        let bindings: Vec<_> = bindings.iter().map(|binding| self.binding(binding, BoundBy::Fixed)).collect();
         let result = self.expr(result);
         self.locals.truncate(outer);
         // Each `let` nests the IR one level deeper, which the parser's limit does not see.
         if bindings.len() > MAX_BLOCK_LETS {
             let message = format!("a function's block may have at most {MAX_BLOCK_LETS} `let`s");
-            return self.fail(Error::new(message).with_hint("split it into several functions"), span);
+            return self.refuse(span, message, "split it into several functions");
         }
         bindings.into_iter().rev().fold(result, |body, (pattern, value)| Expr {
             ty: body.ty.clone(),

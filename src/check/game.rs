@@ -1,10 +1,8 @@
 //! The bodies of games and functions.
 
-use std::rc::Rc;
-
 use super::environment::{Declared, GameHeader};
 use super::infer::Hole;
-use super::scope::{Checker, Local, Role};
+use super::scope::{BoundBy, Checker, Local};
 use crate::error::Error;
 use crate::ir::{self, EndingRule, Expr, FunctionId, GameId, Rule, SameAs, Type};
 use crate::source::Span;
@@ -30,7 +28,7 @@ impl<'a> Checker<'a> {
 
     fn bind_declared(&mut self, declared: &'a [Declared]) {
         for one in declared {
-            self.bind_name(&one.name.text, one.name.span, Role::Fixed, one.ty.clone());
+            self.bind_name(&one.name.text, one.name.span, BoundBy::Fixed, one.ty.clone());
         }
     }
 
@@ -49,20 +47,8 @@ impl<'a> Checker<'a> {
             misere: syntax.clauses.iter().any(|clause| matches!(clause.kind, GameClauseKind::Play { misere: true })),
             vertices: None,
         };
-        let mut game = ir::Game {
-            signature: Rc::new(signature),
-            span: syntax.name.span,
-            fields: header.fields.iter().map(|field| lowered(field, field.ty.clone())).collect(),
-            params,
-            lets: Vec::new(),
-            endings: Vec::new(),
-            rules: Vec::new(),
-            same_as: Vec::new(),
-            formula_sg: None,
-            formula_wins: None,
-            show: None,
-            frame: 0,
-        };
+        let fields = header.fields.iter().map(|field| lowered(field, field.ty.clone())).collect();
+        let mut game = ir::Game::new(signature, syntax.name.span, fields, params);
         let mut play = None;
         for clause in &syntax.clauses {
             self.game_clause(clause, &mut game, &mut play);
@@ -86,7 +72,12 @@ impl<'a> Checker<'a> {
             let what = format_args!("the default of `{}`", param.name.text);
             let default = default.map(|default| self.coerce(default, &ty, &what));
             self.require_data(&ty, "param", &param.name);
-            self.locals.push(Local { name: &param.name.text, role: Role::Param(index), slot: 0, ty: ty.clone() });
+            self.locals.push(Local {
+                name: &param.name.text,
+                bound_by: BoundBy::Param(index),
+                slot: 0,
+                ty: ty.clone(),
+            });
             params.push(ir::Param { field: lowered(param, ty), default, frame: std::mem::take(&mut self.slots).len() });
         }
         params
@@ -103,7 +94,7 @@ impl<'a> Checker<'a> {
                 self.locals.truncate(outer);
                 game.rules.push(Rule { name: name.text.as_str().into(), clauses, target, span });
             }
-            GameClauseKind::Let(binding) => game.lets.push(self.binding(binding, Role::Lazy(game.lets.len()))),
+            GameClauseKind::Let(binding) => game.lets.push(self.binding(binding, BoundBy::Lazy(game.lets.len()))),
             GameClauseKind::Play { misere } => self.once(play, *misere, "play", span),
             GameClauseKind::Ending(ending, condition) => {
                 game.endings.push(EndingRule { ending: *ending, condition: self.condition(condition), span });

@@ -156,7 +156,7 @@ impl Checker<'_> {
     }
 
     fn vertex_hint(&self, name: &str) -> Option<String> {
-        let graphs = self.plan.graphs.iter().map(|graph| &graph.1).chain(&self.environment.program.games);
+        let graphs = self.outline.graphs.iter().map(|graph| &graph.1).chain(&self.environment.program.games);
         let mut signatures = graphs.map(|graph| &graph.signature);
         let graph = signatures.find(|graph| graph.vertices.as_ref().is_some_and(|names| names.0.contains(name)))?;
         Some(format!("a vertex's name goes in quotes: `{}(\"{name}\")`", graph.name))

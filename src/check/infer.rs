@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declare::{Plan, Unit};
+use super::declare::{Outline, Unit};
 use super::environment::{Environment, Item};
 use super::scope::Checker;
 use super::types::{is_vague, join, or_ints};
@@ -44,26 +44,26 @@ pub enum Lowered {
 }
 
 /// A statement's claim on the name of a top-level `let`. What is wrong with it depends on who uses that `let`.
-pub enum Write {
+pub enum GlobalWrite {
     Assigns(GlobalId, Span),
     Hides(GlobalId, Span),
     /// As a binder may, around calls of these definitions.
     Shadows(GlobalId, Span, Vec<Item>),
 }
 
-pub struct Output {
+pub struct CheckedUnit {
     pub lowered: Lowered,
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
-    pub writes: Vec<Write>,
+    pub writes: Vec<GlobalWrite>,
 }
 
 impl Holes {
-    fn new(plan: &Plan) -> Holes {
-        let environment = &plan.environment;
+    fn new(outline: &Outline) -> Holes {
+        let environment = &outline.environment;
         let mut types = FxHashMap::default();
-        types.extend(plan.global_at.values().map(|&id| (Hole::Global(id), Type::Unknown)));
-        for unit in &plan.units {
+        types.extend(outline.global_at.values().map(|&id| (Hole::Global(id), Type::Unknown)));
+        for unit in &outline.units {
             match *unit {
                 Unit::Function(id) => types.extend([(Hole::Returns(id), environment.functions[id].returns.clone())]),
                 Unit::Game(id) => {
@@ -73,7 +73,7 @@ impl Holes {
                 Unit::Statement(..) => {}
             }
         }
-        Holes { types, pending: (0..plan.units.len()).collect(), ..Holes::default() }
+        Holes { types, pending: (0..outline.units.len()).collect(), ..Holes::default() }
     }
 
     pub fn read(&mut self, hole: Hole, environment: &Environment) -> Type {
@@ -120,16 +120,16 @@ impl Holes {
     }
 }
 
-pub fn infer(plan: &Plan, sources: &Sources, budget: &Budget) -> Result<(Vec<Output>, Holes)> {
-    let mut holes = Holes::new(plan);
-    holes.current = plan.units.len();
-    let mut outputs: Vec<Option<Output>> = plan.units.iter().map(|_| None).collect();
+pub fn infer(outline: &Outline, sources: &Sources, budget: &Budget) -> Result<(Vec<CheckedUnit>, Holes)> {
+    let mut holes = Holes::new(outline);
+    holes.current = outline.units.len();
+    let mut outputs: Vec<Option<CheckedUnit>> = outline.units.iter().map(|_| None).collect();
     loop {
         while let Some(index) = holes.next() {
             budget.spend(1 << 10)?;
-            outputs[index] = Some(check_unit(plan, index, &mut holes, sources));
+            outputs[index] = Some(check_unit(outline, index, &mut holes, sources));
         }
-        let failed = !plan.errors.is_empty() || outputs.iter().flatten().any(|output| !output.errors.is_empty());
+        let failed = !outline.errors.is_empty() || outputs.iter().flatten().any(|output| !output.errors.is_empty());
         if failed || holes.settled {
             return Ok((outputs.into_iter().flatten().collect(), holes));
         }
@@ -137,19 +137,19 @@ pub fn infer(plan: &Plan, sources: &Sources, budget: &Budget) -> Result<(Vec<Out
     }
 }
 
-fn check_unit(plan: &Plan, index: usize, holes: &mut Holes, sources: &Sources) -> Output {
-    let mut checker = Checker::new(plan, plan.units[index], holes, sources);
-    let (lowered, item) = match plan.units[index] {
+fn check_unit(outline: &Outline, index: usize, holes: &mut Holes, sources: &Sources) -> CheckedUnit {
+    let mut checker = Checker::new(outline, outline.units[index], holes, sources);
+    let (lowered, item) = match outline.units[index] {
         Unit::Function(id) => (Lowered::Function(id, checker.function(id)), Some(Item::Function(id))),
         Unit::Game(id) => (Lowered::Game(checker.game(id).into()), Some(Item::Game(id))),
         Unit::Statement(statement, _) => (Lowered::Statement(checker.top_level(statement)), None),
     };
     let Checker { mut errors, mut warnings, writes, .. } = checker;
-    if let Some(item) = item.filter(|_| index >= plan.first_rechecked) {
-        let name = plan.environment.name_of(item);
+    if let Some(item) = item.filter(|_| index >= outline.first_rechecked) {
+        let name = outline.environment.name_of(item);
         let note = format!("`{name}` would break, so nothing was redefined; give both new definitions in one input");
         errors = errors.into_iter().map(|error| error.with_note(&note)).collect();
         warnings.clear();
     }
-    Output { lowered, errors, warnings, writes }
+    CheckedUnit { lowered, errors, warnings, writes }
 }

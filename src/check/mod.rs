@@ -27,7 +27,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{self, GlobalId};
 use crate::source::{Sources, Span};
-use crate::syntax::ast;
+use crate::syntax::{ast, gather};
 pub use data::Edges;
 pub use environment::{Environment, Item};
 use infer::Lowered;
@@ -64,16 +64,16 @@ pub struct Checked {
 
 pub fn check(before: &Environment, input: Input, mode: Mode, sources: &Sources, budget: &Budget) -> Result<Checked> {
     let Input { statements, edge_lists } = input;
-    let mut plan = declare::declare(before, &statements, edge_lists, mode, sources);
-    let (outputs, types) = infer::infer(&plan, sources, budget)?;
-    let mut errors = std::mem::take(&mut plan.errors);
-    let mut environment = plan.environment;
+    let mut outline = declare::declare(before, &statements, edge_lists, mode, sources);
+    let (outputs, types) = infer::infer(&outline, sources, budget)?;
+    let mut errors = std::mem::take(&mut outline.errors);
+    let mut environment = outline.environment;
 
-    for (id, name) in (before.program.globals.len()..).zip(plan.globals) {
+    for (id, name) in (before.program.globals.len()..).zip(outline.globals) {
         Rc::make_mut(&mut environment.program).globals.push(ir::Global { name, ty: types.of_global(id) });
     }
     let (mut statements, mut warnings, mut writes) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut games, mut functions) = (plan.graphs, Vec::new());
+    let (mut games, mut functions) = (outline.graphs, Vec::new());
     for output in outputs {
         errors.extend(output.errors);
         warnings.extend(output.warnings);
@@ -88,7 +88,9 @@ pub fn check(before: &Environment, input: Input, mode: Mode, sources: &Sources, 
     for finding in effects::check(&mut environment, &games, &functions, &writes, mode, budget)? {
         if finding.kind() == ErrorKind::Warning { &mut warnings } else { &mut errors }.push(finding);
     }
-    if let Some(error) = in_reading_order(errors) {
+    errors.sort_by_key(|error| error.0.span.map(|span| (span.source.0, span.start)));
+    errors.dedup_by_key(|error| error.0.span);
+    if let Some(error) = gather(errors, MAX_ERRORS) {
         return Err(error);
     }
 
@@ -96,18 +98,8 @@ pub fn check(before: &Environment, input: Input, mode: Mode, sources: &Sources, 
         environment.seal_prelude();
     }
     let globals = &environment.program.globals;
-    let carried = plan.replaced.iter().map(|(&new, &old)| (old, new));
+    let carried = outline.replaced.iter().map(|(&new, &old)| (old, new));
     let carried =
         carried.filter(|&(old, new)| globals[old].ty == globals[new].ty && before.users.contains_key(&old)).collect();
-    Ok(Checked { environment, statements, warnings, redefined: plan.redefined, carried })
-}
-
-/// The first error, which carries the others.
-fn in_reading_order(mut errors: Vec<Error>) -> Option<Error> {
-    errors.sort_by_key(|error| error.0.span.map(|span| (span.source.0, span.start)));
-    errors.dedup_by(|a, b| a.0.span == b.0.span);
-    let mut errors = errors.into_iter().take(MAX_ERRORS);
-    let mut first = errors.next()?;
-    first.0.others.extend(errors);
-    Some(first)
+    Ok(Checked { environment, statements, warnings, redefined: outline.redefined, carried })
 }

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use super::command::Varied;
-use super::declare::{Plan, Unit};
+use super::command::FamilyRanges;
+use super::declare::{Outline, Unit};
 use super::environment::{Environment, Item};
-use super::infer::{Hole, Holes, Write};
+use super::hints::hinted;
+use super::infer::{GlobalWrite, Hole, Holes};
 use super::types::{self, described, is_vague, join, with_item};
 use crate::error::Error;
 use crate::ir::{Builtin, Expr, ExprKind, GameId, GlobalId, Pattern, Slot, Type};
@@ -15,7 +16,7 @@ use crate::value::Brief;
 
 /// How a local name came to be bound.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum BoundBy {
     /// A field, a parameter, or a name bound inside an expression.
     Fixed,
     /// By a `for` statement.
@@ -32,13 +33,13 @@ pub enum Role {
 
 pub struct Local<'a> {
     pub name: &'a str,
-    pub role: Role,
+    pub bound_by: BoundBy,
     pub slot: Slot,
     pub ty: Type,
 }
 
 pub struct Checker<'a> {
-    pub plan: &'a Plan<'a>,
+    pub outline: &'a Outline<'a>,
     pub environment: &'a Environment,
     pub sources: &'a Sources,
     pub unit: Unit<'a>,
@@ -50,18 +51,18 @@ pub struct Checker<'a> {
     /// The game whose `param`s carry over here.
     pub own_game: Option<GameId>,
     /// The ranges met so far, in a place where a range makes a family.
-    pub family: Option<Varied>,
+    pub family: Option<FamilyRanges>,
     pub in_loop: bool,
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
-    pub writes: Vec<Write>,
+    pub writes: Vec<GlobalWrite>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(plan: &'a Plan<'a>, unit: Unit<'a>, holes: &'a mut Holes, sources: &'a Sources) -> Checker<'a> {
+    pub fn new(outline: &'a Outline<'a>, unit: Unit<'a>, holes: &'a mut Holes, sources: &'a Sources) -> Checker<'a> {
         Checker {
-            plan,
-            environment: &plan.environment,
+            outline,
+            environment: &outline.environment,
             sources,
             unit,
             holes,
@@ -82,6 +83,11 @@ impl<'a> Checker<'a> {
         Expr { kind: ExprKind::Int(0), ty: Type::Unknown, span }
     }
 
+    /// As `fail`, for an error that has a hint.
+    pub fn refuse(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Expr {
+        self.fail(Error::new(message).with_hint(hint), span)
+    }
+
     /// The source text, for a hint.
     pub fn text(&self, span: Span) -> String {
         let text = self.sources.text(span);
@@ -100,10 +106,10 @@ impl<'a> Checker<'a> {
     pub fn global(&self, name: &str) -> Option<GlobalId> {
         let &(Item::Global { id, first }, _) = self.environment.names.get(name)? else { return None };
         match self.unit {
-            Unit::Statement(_, horizon) if id >= horizon => self.plan.replaced.get(&id).copied(),
+            Unit::Statement(_, lets_above) if id >= lets_above => self.outline.replaced.get(&id).copied(),
             Unit::Statement(..) => Some(id),
-            Unit::Function(function) => (first < self.environment.functions[function].horizon).then_some(id),
-            Unit::Game(game) => (first < self.environment.games[game].horizon).then_some(id),
+            Unit::Function(function) => (first < self.environment.functions[function].lets_above).then_some(id),
+            Unit::Game(game) => (first < self.environment.games[game].lets_above).then_some(id),
         }
     }
 
@@ -118,54 +124,55 @@ impl<'a> Checker<'a> {
         self.slots.len() - 1
     }
 
-    pub fn bind_name(&mut self, name: &'a str, span: Span, role: Role, ty: Type) -> Slot {
+    pub fn bind_name(&mut self, name: &'a str, span: Span, bound_by: BoundBy, ty: Type) -> Slot {
         let slot = self.new_slot(span);
-        self.locals.push(Local { name, role, slot, ty });
+        self.locals.push(Local { name, bound_by, slot, ty });
         slot
     }
 
     /// Binds the pattern to a value of type `ty`. Also gives that type, raised by what the names' uses say.
-    pub fn bind(&mut self, pattern: &'a ast::Pattern, ty: &Type, role: Role) -> (Pattern, Type) {
-        self.bind_from(pattern, ty, role, self.locals.len())
+    pub fn bind(&mut self, pattern: &'a ast::Pattern, ty: &Type, bound_by: BoundBy) -> (Pattern, Type) {
+        self.bind_from(pattern, ty, bound_by, self.locals.len())
     }
 
-    fn bind_from(&mut self, pattern: &'a ast::Pattern, ty: &Type, role: Role, first: usize) -> (Pattern, Type) {
+    fn bind_from(&mut self, pattern: &'a ast::Pattern, ty: &Type, bound_by: BoundBy, first: usize) -> (Pattern, Type) {
         let span = pattern.span;
         let raised = |other: &Type| join(ty, other).unwrap_or_else(|| ty.clone());
         match &pattern.kind {
             PatternKind::Ignore => (Pattern::Ignore, ty.clone()),
-            PatternKind::Name(_) if role == Role::Global => {
-                let id = self.plan.global_at[&span];
+            PatternKind::Name(_) if bound_by == BoundBy::Global => {
+                let id = self.outline.global_at[&span];
                 self.holes.raise(Hole::Global(id), ty);
                 (Pattern::Global(id), self.read(Hole::Global(id)))
             }
             PatternKind::Name(name) => {
                 if self.locals[first..].iter().any(|local| local.name == name) {
                     self.fail(Error::new(format!("the name `{name}` is given twice")), span);
-                } else if matches!(role, Role::Loop | Role::Assignable) {
+                } else if matches!(bound_by, BoundBy::Loop | BoundBy::Assignable) {
                     self.forbid_hiding(name, span);
                 }
                 let ty = if is_vague(ty) { raised(&self.read(Hole::At(span))) } else { ty.clone() };
-                (Pattern::Local(self.bind_name(name, span, role, ty.clone())), ty)
+                (Pattern::Local(self.bind_name(name, span, bound_by, ty.clone())), ty)
             }
             PatternKind::Tuple(members) => {
                 let types = match ty {
                     Type::Tuple(types) if types.len() == members.len() => types.to_vec(),
-                    _ => vec![self.misfit(pattern, ty); members.len()],
+                    _ => vec![self.pattern_mismatch(pattern, ty); members.len()],
                 };
-                let bound = members.iter().zip(&types).map(|(member, ty)| self.bind_from(member, ty, role, first));
+                let bound = members.iter().zip(&types).map(|(member, ty)| self.bind_from(member, ty, bound_by, first));
                 let (members, types): (Vec<_>, Vec<_>) = bound.unzip();
                 (Pattern::Tuple(members), raised(&Type::Tuple(types.into())))
             }
             PatternKind::List(members) => {
-                let item = if let Type::List(item) = ty { (**item).clone() } else { self.misfit(pattern, ty) };
-                let members = members.iter().map(|member| self.bind_from(member, &item, role, first).0).collect();
+                let item =
+                    if let Type::List(item) = ty { (**item).clone() } else { self.pattern_mismatch(pattern, ty) };
+                let members = members.iter().map(|member| self.bind_from(member, &item, bound_by, first).0).collect();
                 (Pattern::List(members, span), raised(&Type::list(item)))
             }
         }
     }
 
-    fn misfit(&mut self, pattern: &ast::Pattern, ty: &Type) -> Type {
+    fn pattern_mismatch(&mut self, pattern: &ast::Pattern, ty: &Type) -> Type {
         let wanted = match &pattern.kind {
             PatternKind::Tuple(members) => format!("a tuple of {}", members.len()),
             _ => "a list".to_owned(),
@@ -183,24 +190,24 @@ impl<'a> Checker<'a> {
 
     fn forbid_hiding(&mut self, name: &str, span: Span) {
         match (self.local(name), self.global(name)) {
-            (Some(local), _) if local.role == Role::Assignable => {
+            (Some(local), _) if local.bound_by == BoundBy::Assignable => {
                 let hint = format!("choose another name, or give that one a new value with `{name} = ...`");
                 self.fail(Error::new(format!("this would hide the `let {name}` above")).with_hint(hint), span);
             }
-            (None, Some(id)) => self.writes.push(Write::Hides(id, span)),
+            (None, Some(id)) => self.writes.push(GlobalWrite::Hides(id, span)),
             _ => {}
         }
     }
 
     /// `let PATTERN = VALUE`, wherever it stands.
-    pub fn binding(&mut self, binding: &'a ast::Binding, role: Role) -> (Pattern, Expr) {
+    pub fn binding(&mut self, binding: &'a ast::Binding, bound_by: BoundBy) -> (Pattern, Expr) {
         let mut value = self.expr(&binding.value);
         let mut ty = value.ty.clone();
         if let Some(written) = &binding.ty {
             ty = types::resolve(written, &mut self.errors).0;
             value = self.coerce(value, &ty, &"the value");
         }
-        let (pattern, raised) = self.bind(&binding.pattern, &ty, role);
+        let (pattern, raised) = self.bind(&binding.pattern, &ty, bound_by);
         if raised != ty {
             self.expect(&value, &raised, &"the value, to fit its later uses,");
         }
@@ -213,10 +220,8 @@ impl<'a> Checker<'a> {
             self.propagate(expr, &ty);
             return ty;
         }
-        let mut error =
-            Error::new(format!("{what} must be {}, but this is {}", described(wanted), described(&expr.ty)));
-        error.0.hint = self.conversion_hint(expr, wanted);
-        self.fail(error, expr.span);
+        let message = format!("{what} must be {}, but this is {}", described(wanted), described(&expr.ty));
+        self.fail(hinted(message, self.conversion_hint(expr, wanted)), expr.span);
         wanted.clone()
     }
 
@@ -239,9 +244,8 @@ impl<'a> Checker<'a> {
             return Type::Unknown;
         }
         expr.ty.item().unwrap_or_else(|| {
-            let mut error = Error::new(format!("{what} must be a collection, but this is {}", described(&expr.ty)));
-            error.0.hint = self.collection_hint(expr);
-            self.fail(error, expr.span).ty
+            let message = format!("{what} must be a collection, but this is {}", described(&expr.ty));
+            self.fail(hinted(message, self.collection_hint(expr)), expr.span).ty
         })
     }
 
@@ -297,9 +301,8 @@ impl<'a> Checker<'a> {
         for expr in exprs.clone() {
             let Some(joined) = join(&ty, &expr.ty) else {
                 let (first, this) = (described(&ty), described(&expr.ty));
-                let mut error = Error::new(format!("{what} must have one type, but this is {this} after {first}"));
-                error.0.hint = self.conversion_hint(expr, &ty);
-                return self.fail(error, expr.span).ty;
+                let message = format!("{what} must have one type, but this is {this} after {first}");
+                return self.fail(hinted(message, self.conversion_hint(expr, &ty)), expr.span).ty;
             };
             ty = joined;
         }

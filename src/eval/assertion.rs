@@ -44,8 +44,7 @@ impl Interpreter<'_> {
     ) -> Result<Option<Refutation>> {
         let mut found = None;
         // Native code can say that there is none, but not which it is.
-        let holds = |truth| (truth != 0) == (fold.0 == Builtin::All);
-        self.each_or_sweep(fold, holds, |this| {
+        self.each_or_compiled(fold, Some((fold.0 == Builtin::All).into()), |this| {
             found = refute(this)?;
             let Some(found) = &mut found else { return Ok(false) };
             let bound = fold.2.names.iter().map(|variable| (variable.name.clone(), this.slot(variable.slot).clone()));

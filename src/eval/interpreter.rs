@@ -25,7 +25,7 @@ pub struct Interpreter<'a> {
     /// The game whose clause is running.
     pub(super) instance: Option<Rc<Instance>>,
     /// Where on the stack the earlier `param`s are, while a default is running.
-    pub(super) draft_params: usize,
+    pub(super) earlier_params: usize,
     /// The values of the running rule's binders.
     pub(super) binders: Vec<Value>,
     /// None in rules, which are pure.
@@ -51,7 +51,7 @@ impl<'a> Interpreter<'a> {
             stack,
             base: 0,
             instance: None,
-            draft_params: 0,
+            earlier_params: 0,
             binders: Vec::new(),
             effects,
             iterations: 0,
@@ -168,7 +168,7 @@ impl<'a> Interpreter<'a> {
             Local(slot) => Ok(self.slot(*slot).clone()),
             Param(index) => Ok(match &self.instance {
                 Some(instance) => instance.params[*index].clone(),
-                None => self.stack[self.draft_params + index].clone(),
+                None => self.stack[self.earlier_params + index].clone(),
             }),
             Global(id) => self.world.global(*id).map_err(placed),
             If(condition, yes, no) => {
@@ -178,13 +178,13 @@ impl<'a> Interpreter<'a> {
             Call(function, arguments) => self.call(*function, arguments).map_err(placed),
             Builtin(builtin, arguments) => self.builtin(*builtin, arguments, &expr.ty).map_err(placed),
             Query(query, position) => self.query(*query, position).map_err(placed),
-            _ => self.rarer_value(expr).map_err(placed),
+            _ => self.other_value(expr).map_err(placed),
         }
     }
 
     /// Apart from `compound_value`, to keep the native frames of a deep recursion small.
     #[inline(never)]
-    fn rarer_value(&mut self, expr: &Expr) -> Result<Value> {
+    fn other_value(&mut self, expr: &Expr) -> Result<Value> {
         use ExprKind::*;
         let budget = &self.world.budget;
         match &expr.kind {

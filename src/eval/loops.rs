@@ -138,26 +138,24 @@ impl Interpreter<'_> {
     }
 
     /// Runs `step` for each binding of `builtin(source)` until it says to stop, unless the fold proves long and native
-    /// code takes it over. Gives that code's result, if `accept` takes it.
-    pub(super) fn each_or_sweep(
+    /// code takes it over. Gives that code's result; but where one is `wanted`, any other lets `step` go on.
+    pub(super) fn each_or_compiled(
         &mut self,
         (builtin, source, inner): (Builtin, &Expr, &Comprehension),
-        accept: impl Fn(i64) -> bool,
+        wanted: Option<i64>,
         mut step: impl FnMut(&mut Self) -> Result<bool>,
     ) -> Result<Option<i64>> {
-        let patience = self.effects.as_ref().map_or(u64::MAX, |effects| effects.patience());
-        let (mut due, mut swept) = (self.iterations.saturating_add(patience), None);
+        let compile_threshold = self.effects.as_ref().map_or(u64::MAX, |effects| effects.compile_threshold());
+        let (mut due, mut compiled) = (self.iterations.saturating_add(compile_threshold), None);
         self.each_until(inner, |this| {
             if this.iterations > due {
                 let effects = this.effects.as_mut().expect("only a statement's fold falls due");
-                (due, swept) = (
-                    u64::MAX,
-                    effects.sweep(builtin, source, &this.stack[this.base..])?.filter(|&result| accept(result)),
-                );
+                compiled = effects.compiled_fold(builtin, source, &this.stack[this.base..])?;
+                (due, compiled) = (u64::MAX, compiled.filter(|&result| wanted.is_none_or(|wanted| wanted == result)));
             }
-            Ok(swept.is_some() || step(this)?)
+            Ok(compiled.is_some() || step(this)?)
         })?;
-        Ok(swept)
+        Ok(compiled)
     }
 
     fn each_until(&mut self, inner: &Comprehension, mut stop: impl FnMut(&mut Self) -> Result<bool>) -> Result<bool> {
@@ -195,12 +193,10 @@ impl Interpreter<'_> {
             Builtin::All | Builtin::Any if inner.bare => {
                 // The first item that differs from this decides.
                 let mut last = builtin == Builtin::All;
-                let swept = self.each_or_sweep(
-                    fold,
-                    |_| true,
-                    |this| this.truth(item).map(|truth| std::mem::replace(&mut last, truth) != truth),
-                )?;
-                Value::Bool(swept.map_or(last, |truth| truth != 0))
+                let compiled = self.each_or_compiled(fold, None, |this| {
+                    this.truth(item).map(|truth| std::mem::replace(&mut last, truth) != truth)
+                })?;
+                Value::Bool(compiled.map_or(last, |truth| truth != 0))
             }
             Builtin::Sum if *result == Type::Position => {
                 let mut position = Position::default();
@@ -209,34 +205,24 @@ impl Interpreter<'_> {
             }
             Builtin::Count | Builtin::Sum | Builtin::Xor => {
                 let (op, mut total) = (if builtin == Builtin::Xor { IntOp::Xor } else { IntOp::Add }, 0);
-                let swept = self.each_or_sweep(
-                    fold,
-                    |_| true,
-                    |this| {
-                        let next = if builtin == Builtin::Count { this.truth(item)?.into() } else { this.int(item)? };
-                        total = ints::arithmetic(op, total, next)?;
-                        Ok(false)
-                    },
-                )?;
-                Value::Int(swept.unwrap_or(total))
+                let compiled = self.each_or_compiled(fold, None, |this| {
+                    let next = if builtin == Builtin::Count { this.truth(item)?.into() } else { this.int(item)? };
+                    total = ints::arithmetic(op, total, next)?;
+                    Ok(false)
+                })?;
+                Value::Int(compiled.unwrap_or(total))
             }
             Builtin::Min | Builtin::Max => {
                 let mut best: Option<Value> = None;
-                let swept = self.each_or_sweep(
-                    fold,
-                    |_| true,
-                    |this| {
-                        let next = this.value(item)?;
-                        if best
-                            .as_ref()
-                            .is_none_or(|best| if builtin == Builtin::Min { next < *best } else { next > *best })
-                        {
-                            best = Some(next);
-                        }
-                        Ok(false)
-                    },
-                )?;
-                let best = Value::list(swept.map(Value::Int).or(best).into_iter().collect());
+                let compiled = self.each_or_compiled(fold, None, |this| {
+                    let next = this.value(item)?;
+                    let is_better = |best: &Value| if builtin == Builtin::Min { next < *best } else { next > *best };
+                    if best.as_ref().is_none_or(is_better) {
+                        best = Some(next);
+                    }
+                    Ok(false)
+                })?;
+                let best = Value::list(compiled.map(Value::Int).or(best).into_iter().collect());
                 builtins::call(builtin, &[best], result, &self.world.budget)?
             }
             _ => return Ok(None),

@@ -17,7 +17,7 @@ pub use interpreter::Interpreter;
 pub use positions::negative_in;
 pub use queries::code_of;
 pub use rules::Rules;
-pub use world::{Settings, World};
+pub use world::{ParamValues, World};
 
 use crate::error::Result;
 use crate::ir::{Builtin, Expr, Input, Query};
@@ -47,10 +47,10 @@ pub trait Effects {
 
     /// `builtin(source)` by native code, for a fold that is proving long. It starts again from
     /// the first item, and a bool is 0 or 1. None to leave it to the interpreter.
-    fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>>;
+    fn compiled_fold(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>>;
 
-    /// How many iterations of a fold it takes before `sweep` is worth a try.
-    fn patience(&self) -> u64;
+    /// How many iterations of a fold it takes before `compiled_fold` is worth a try.
+    fn compile_threshold(&self) -> u64;
 
     fn input(&mut self, input: Input) -> Result<Value>;
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::interpreter::collection;
-use super::{Interpreter, Settings};
+use super::{Interpreter, ParamValues};
 use crate::error::{Error, Result};
 use crate::ir::{Build, Builtin, Expr, ExprKind, Field, Game, GameId, Naturals, Type};
 use crate::source::SourceId;
@@ -80,7 +80,7 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     fn set_instance(&mut self, build: &Build) -> Result<Rc<Instance>> {
-        let mut settings = Settings::new();
+        let mut settings = ParamValues::new();
         for (index, value) in &build.params {
             settings.push((*index, self.value(value)?));
         }
@@ -92,7 +92,7 @@ impl Interpreter<'_> {
     pub fn instantiate(
         &mut self,
         id: GameId,
-        settings: Settings,
+        settings: ParamValues,
         parent: Option<Rc<Instance>>,
     ) -> Result<Rc<Instance>> {
         {
@@ -104,15 +104,15 @@ impl Interpreter<'_> {
             }
         }
         let game = &self.program.games[id];
-        let caller = (self.base, self.instance.take(), self.draft_params);
+        let caller = (self.base, self.instance.take(), self.earlier_params);
         let start = self.stack.len();
-        self.draft_params = start;
+        self.earlier_params = start;
         let is_default = self.nested(
             || format!("the defaults of `{}`", game.signature.name),
             |this| this.push_params(game, &settings, parent.as_deref()),
         );
         let params = self.stack.drain(start..).collect();
-        (self.base, self.instance, self.draft_params) = caller;
+        (self.base, self.instance, self.earlier_params) = caller;
 
         let instance = Rc::new(Instance::new(game.signature.clone(), params, is_default?));
         let recent = &mut self.world.instances.borrow_mut()[id];
@@ -128,7 +128,7 @@ impl Interpreter<'_> {
     fn push_params(
         &mut self,
         game: &Game,
-        settings: &Settings,
+        settings: &ParamValues,
         parent: Option<&Instance>,
     ) -> Result<SmallVec<[bool; 8]>> {
         let mut is_default = SmallVec::new();
@@ -148,12 +148,8 @@ impl Interpreter<'_> {
             };
             value.pay_for_walk(&self.world.budget)?;
             if let Some(number) = negative_in(&param.field.naturals, &value) {
-                return Err(not_natural(
-                    format!("`{}` cannot be set so", game.signature.name),
-                    game,
-                    &param.field,
-                    number,
-                ));
+                let what = format!("`{}` cannot be set so", game.signature.name);
+                return Err(not_natural(what, game, &param.field, number));
             }
             is_default.push(matches!(default, Some(Ok(default)) if default == value));
             self.stack.push(value);

@@ -13,8 +13,8 @@ use crate::value::{Instance, Outcome, Part, Position, Value};
 /// A sum of parts whose fields are ints.
 #[derive(Default)]
 struct IntSum {
-    /// Each stretch of parts of one instance, and how many they are.
-    stretches: SmallVec<[(Rc<Instance>, usize); 2]>,
+    /// Each run of parts of one instance, and how many they are.
+    runs: SmallVec<[(Rc<Instance>, usize); 2]>,
     fields: SmallVec<[i64; 8]>,
 }
 
@@ -63,13 +63,13 @@ impl Interpreter<'_> {
         }
         let mut sum = IntSum::default();
         self.gather(position, &mut sum)?;
-        if let [(instance, 1)] = &sum.stretches[..] {
+        if let [(instance, 1)] = &sum.runs[..] {
             return ask(self.effects(), query, instance, &sum.fields);
         }
         let program = self.program;
         let parts = || {
             let mut fields = &sum.fields[..];
-            sum.stretches.iter().flat_map(move |(instance, count)| {
+            sum.runs.iter().flat_map(move |(instance, count)| {
                 let each = program.games[instance.game()].fields.len();
                 fields
                     .split_off(..each * count)
@@ -102,13 +102,13 @@ impl Interpreter<'_> {
                 for field in &build.fields {
                     sum.fields.push(self.int(field)?);
                 }
-                self.close_stretch(build, start, position.span, sum)
+                self.finish_run(build, start, position.span, sum)
             }
             ExprKind::Heaps(build) => {
                 let (start, heaps) = (sum.fields.len(), self.value(&build.fields[0])?);
                 self.world.budget.reserve::<i64>(heaps.len() as usize).map_err(|error| error.at(position.span))?;
                 sum.fields.extend(heaps.items().map(|heap| heap.as_int()));
-                self.close_stretch(build, start, position.span, sum)
+                self.finish_run(build, start, position.span, sum)
             }
             ExprKind::Sum(terms) => terms.iter().try_for_each(|term| self.gather(term, sum)),
             ExprKind::Builtin(_, arguments) if let ExprKind::Comprehension(inner) = &arguments[0].kind => {
@@ -120,7 +120,7 @@ impl Interpreter<'_> {
 
     /// Makes parts of the fields from `start` on.
     #[inline]
-    fn close_stretch(&mut self, build: &Build, start: usize, span: Span, sum: &mut IntSum) -> Result<()> {
+    fn finish_run(&mut self, build: &Build, start: usize, span: Span, sum: &mut IntSum) -> Result<()> {
         let (instance, fields) = (self.instance_for(build).map_err(|error| error.at(span))?, &sum.fields[start..]);
         if fields.iter().any(|&field| field < 0) {
             for own in fields.chunks_exact(build.fields.len()) {
@@ -128,10 +128,10 @@ impl Interpreter<'_> {
             }
         }
         let count = if build.fields.len() == 1 { fields.len() } else { 1 };
-        match sum.stretches.last_mut() {
+        match sum.runs.last_mut() {
             _ if count == 0 => {}
             Some(last) if Rc::ptr_eq(&last.0, &instance) => last.1 += count,
-            _ => sum.stretches.push((instance, count)),
+            _ => sum.runs.push((instance, count)),
         }
         Ok(())
     }

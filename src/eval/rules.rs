@@ -132,11 +132,7 @@ impl Rules {
     }
 
     pub fn formula_wins(&self, part: &Part) -> Result<Option<bool>> {
-        self.game(part)
-            .formula_wins
-            .as_ref()
-            .map(|formula| Ok(self.evaluate(part, formula, &[])?.as_bool()))
-            .transpose()
+        self.game(part).formula_wins.as_ref().map(|wins| Ok(self.evaluate(part, wins, &[])?.as_bool())).transpose()
     }
 
     pub fn show(&self, part: &Part) -> Result<Option<String>> {

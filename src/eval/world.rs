@@ -12,14 +12,14 @@ use crate::tuning::Tuning;
 use crate::value::{Instance, Value};
 
 /// The `param`s that a call sets, each with its index.
-pub type Settings = SmallVec<[(usize, Value); 2]>;
+pub type ParamValues = SmallVec<[(usize, Value); 2]>;
 
 /// The instances of a game that are likely to be built again.
 #[derive(Clone, Default)]
 pub(super) struct RecentInstances {
     pub default: Option<Rc<Instance>>,
     /// What was set, what the rest carried over from, and the result.
-    pub last: Option<(Settings, Option<Rc<Instance>>, Rc<Instance>)>,
+    pub last: Option<(ParamValues, Option<Rc<Instance>>, Rc<Instance>)>,
 }
 
 #[derive(Default)]

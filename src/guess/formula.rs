@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::special::Special;
-use crate::eval::builtins::ints;
+use crate::builtins::ints;
 use crate::ir::{Builtin, CompareOp, IntOp};
 
 /// Truth values are 0 and 1.

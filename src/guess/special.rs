@@ -1,7 +1,7 @@
 //! Functions of one int that the language writes with a collection.
 
 use crate::budget::Budget;
-use crate::eval::builtins::{ints, primes};
+use crate::builtins::{ints, primes};
 
 pub struct Special {
     /// `$` is the operand, `@` the operand where it may need parentheses, and `¹` and `²` are fresh names.

@@ -108,6 +108,13 @@ pub struct Matrix {
 }
 
 impl Game {
+    /// A game with no clause yet.
+    pub fn new(signature: Signature, span: Span, fields: Vec<Field>, params: Vec<Param>) -> Game {
+        let (lets, endings, rules, same_as, formula_sg, formula_wins, show, frame) = Default::default();
+        let signature = Rc::new(signature);
+        Game { signature, span, fields, params, lets, endings, rules, same_as, formula_sg, formula_wins, show, frame }
+    }
+
     /// The outermost expression of every clause.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let rules = self.rules.iter().flat_map(|rule| rule.clauses.iter().map(Clause::expr).chain([&rule.target]));

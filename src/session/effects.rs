@@ -46,12 +46,12 @@ impl Effects for Context<'_> {
         self.solver.quick_query(query, instance, fields)
     }
 
-    fn sweep(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
+    fn compiled_fold(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
         let Some(mut compiled) = self.compile(LoopSource::Fold(builtin, source), frame) else { return Ok(None) };
         Ok(compiled.run(self, &[])?.map(|words| words[0]))
     }
 
-    fn patience(&self) -> u64 {
+    fn compile_threshold(&self) -> u64 {
         if self.solver.interprets || self.solver.mode == Mode::Plain {
             u64::MAX
         } else {

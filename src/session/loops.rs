@@ -15,7 +15,7 @@ impl Context<'_> {
     pub(super) fn run_loop(&mut self, kind: &StatementKind) -> Result<()> {
         let source = if let StatementKind::For(_, source, _) = kind { Some(self.eval(source)?) } else { None };
         let turns = source.as_ref().map_or(u64::MAX, Value::len);
-        let (mut turn, mut due) = (0, self.patience().saturating_add(self.iterations));
+        let (mut turn, mut due) = (0, self.compile_threshold().saturating_add(self.iterations));
         while turn < turns {
             if self.iterations > due && turns - turn > turn / 4 {
                 (due, turn) = (u64::MAX, self.run_compiled(kind, source.as_ref(), turn..turns)?);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::check::Environment;
-use crate::eval::{Flow, Rules, Settings, negative_in};
+use crate::eval::{Flow, ParamValues, Rules, negative_in};
 use crate::ir::{Program, Type};
 use crate::solve::Solver;
 use crate::value::{Move, Part, Position, Value};
@@ -101,7 +101,7 @@ impl Refresher<'_> {
         if new.fields.iter().zip(&fields).any(|(field, value)| negative_in(&field.naturals, value).is_some()) {
             return None;
         }
-        let mut settings = Settings::new();
+        let mut settings = ParamValues::new();
         for (index, param) in old.params.iter().enumerate().filter(|&(index, _)| !part.instance.is_default[index]) {
             let mut fields = new.params.iter().map(|other| &other.field);
             let place = fields.position(|field| field.name == param.field.name && field.ty == param.field.ty)?;

@@ -6,14 +6,20 @@ use super::commands::Verb;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
-pub struct Name {
-    pub text: String,
+pub struct Node<Kind> {
+    pub kind: Kind,
     pub span: Span,
 }
 
+pub type Statement = Node<StatementKind>;
+pub type GameClause = Node<GameClauseKind>;
+pub type Expr = Node<ExprKind>;
+pub type Pattern = Node<PatternKind>;
+pub type TypeExpr = Node<TypeKind>;
+
 #[derive(Clone, Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
+pub struct Name {
+    pub text: String,
     pub span: Span,
 }
 
@@ -74,12 +80,6 @@ pub struct Declaration {
 }
 
 #[derive(Clone, Debug)]
-pub struct TypeExpr {
-    pub kind: TypeKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub enum TypeKind {
     Named(String),
     List(Box<TypeExpr>),
@@ -92,12 +92,6 @@ pub struct Game {
     pub name: Name,
     pub fields: Vec<Declaration>,
     pub clauses: Vec<GameClause>,
-}
-
-#[derive(Clone, Debug)]
-pub struct GameClause {
-    pub kind: GameClauseKind,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -149,7 +143,7 @@ pub enum GraphBody {
 pub struct Matrix {
     pub name: Name,
     pub columns: Vec<Name>,
-    /// Each row's name and its cells. The checker compares their number with the columns'.
+    /// Each row's name and its cells; there is at least one. The checker compares their number with the columns'.
     pub rows: Vec<(Name, Vec<[Fraction; 2]>)>,
 }
 
@@ -158,12 +152,6 @@ pub struct Matrix {
 pub struct Fraction {
     pub numerator: i64,
     pub denominator: i64,
-}
-
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: ExprKind,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -216,12 +204,6 @@ pub enum Clause {
     For(Pattern, Expr),
     If(Expr),
     Let(Binding),
-}
-
-#[derive(Clone, Debug)]
-pub struct Pattern {
-    pub kind: PatternKind,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -1,12 +1,14 @@
 //! A failed parse, in words. The faulty statement is then blanked out and the text parsed again, to find further
 //! faults.
 
+use itertools::Itertools;
+
 use super::characters;
 use super::commands::{Subject, Verb};
 use super::grammar::{self, Failure, Rule, spelling};
-use super::habits::{self, MOVE_FORM};
-use super::site::{Site, partner};
+use super::mistakes::{self, MOVE_FORM};
 use super::statements::{MAX_ERRORS, gather};
+use super::surroundings::{Surroundings, partner};
 use super::tokens::{Kind, RESERVED, Token};
 use super::tree::{Builder, too_nested};
 use crate::error::Error;
@@ -22,18 +24,18 @@ pub fn explain(text: &str, source: SourceId, mut failure: Failure) -> Error {
             Failure::Unexpected { at, expected } => (at, expected),
             Failure::TooDeep { at } => break errors.push(too_nested(Span::new(source, at, at))),
         };
-        let site = Site::new(&text, source, at, &expected);
+        let site = Surroundings::new(&text, source, at, &expected);
         errors.push(describe(&site));
-        let spoiled = site.spoiled();
+        let skipped = site.skipped();
         if errors.len() == MAX_ERRORS
-            || spoiled.end == text.len() && spoiled.start == 0
-            || spoiled.is_empty()
+            || skipped.end == text.len() && skipped.start == 0
+            || skipped.is_empty()
             || text.len() > MAX_RECOVERY_BYTES
         {
             break;
         }
-        let blank: String = text[spoiled.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-        text.replace_range(spoiled, &blank);
+        let blank: String = text[skipped.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        text.replace_range(skipped, &blank);
         match grammar::program(&text) {
             // Running into the end only says that the blank took a closing bracket with it.
             Err(Failure::Unexpected { at, .. }) if at == text.len() => break,
@@ -49,42 +51,38 @@ pub fn explain(text: &str, source: SourceId, mut failure: Failure) -> Error {
     }
     errors.sort_by_key(|error| error.0.span.map(|span| span.start));
     errors.dedup_by_key(|error| error.0.span);
-    gather(errors).expect("the first failure gave an error")
+    gather(errors, MAX_ERRORS).expect("the first failure gave an error")
 }
 
-fn describe(site: &Site) -> Error {
-    let recognisers =
-        [characters::recognise, open_string, habits::foreign_mark, brackets, habits::wrong_head, habits::misplaced];
+fn describe(site: &Surroundings) -> Error {
+    let recognisers = [
+        characters::recognise,
+        open_string,
+        mistakes::foreign_mark,
+        brackets,
+        mistakes::wrong_head,
+        mistakes::misplaced,
+    ];
     recognisers.iter().find_map(|recognise| recognise(site)).unwrap_or_else(|| unexpected(site))
 }
 
-fn open_string(site: &Site) -> Option<Error> {
+fn open_string(site: &Surroundings) -> Option<Error> {
     let is_open = |token: &&Token| token.kind == Kind::String && !token.is_closed_string();
     let string = site.rest_of_line().find(is_open)?;
     let hint = match string.text.contains(['”', '“']) {
         true => "a curly quote does not close it: write `\"`",
         false => "close it with `\"` on the same line; a line break in a string is written \\n",
     };
-    Some(site.error(*string, "this string is never closed").with_hint(hint))
+    site.mistake(*string, "this string is never closed", hint)
 }
 
-fn brackets(site: &Site) -> Option<Error> {
+fn brackets(site: &Surroundings) -> Option<Error> {
     let found = site.found();
-    let Some((opening, instead)) = site.unclosed() else {
-        let is_stray =
-            found.is_closing() && site.bracket().is_empty() && (found.text != "}" || site.owner().is_empty());
-        return is_stray.then(|| {
-            site.error(found, format!("this `{}` closes nothing", found.text))
-                .with_hint("remove it, or open it earlier")
-        });
-    };
-    let is_block = site.bracket().is_empty();
-    if is_block && found.is_closing() && found.text != "}" {
-        return Some(
-            site.error(found, format!("this `{}` closes nothing", found.text))
-                .with_hint("remove it, or open it earlier"),
-        );
+    let (unclosed, is_block) = (site.unclosed(), site.bracket().is_empty());
+    if is_block && found.is_closing() && (found.text != "}" || unclosed.is_none() && site.owner().is_empty()) {
+        return site.at_found(format!("this `{}` closes nothing", found.text), "remove it, or open it earlier");
     }
+    let (opening, instead) = unclosed?;
     // A fault inside a block is its own; a block is blamed only when the text goes on as if it had ended.
     if is_block && (instead.is_some() || !(found.text.is_empty() || site.is_outdented())) {
         return None;
@@ -97,7 +95,7 @@ fn brackets(site: &Site) -> Option<Error> {
         Kind::LineBreak => format!("add the `{closing}`"),
         _ => format!("add a `{closing}`, perhaps before {}", quote(found)),
     };
-    Some(site.error(opening, format!("this `{}` is never closed", opening.text)).with_hint(hint))
+    site.mistake(opening, format!("this `{}` is never closed", opening.text), hint)
 }
 
 fn quote(token: Token) -> String {
@@ -109,13 +107,8 @@ fn quote(token: Token) -> String {
     }
 }
 
-fn unexpected(site: &Site) -> Error {
-    let mut wanted: Vec<String> = Vec::new();
-    for words in site.expected().iter().filter_map(|&rule| in_words(rule, site)) {
-        if !wanted.contains(&words) {
-            wanted.push(words);
-        }
-    }
+fn unexpected(site: &Surroundings) -> Error {
+    let mut wanted: Vec<_> = site.expected().iter().filter_map(|&rule| in_words(rule, site)).unique().collect();
     let last = wanted.pop().unwrap_or_else(|| "the end of the line".into());
     let wanted = if wanted.is_empty() { last } else { format!("{} or {last}", wanted.join(", ")) };
     let found = site.found();
@@ -124,78 +117,67 @@ fn unexpected(site: &Site) -> Error {
     let stopped_short = found.kind == Kind::LineBreak
         || site.starts_line() && !site.statement().is_empty() && site.bracket().is_empty();
     let mut error = if stopped_short { site.error_after_previous(message) } else { site.error(found, message) };
-    error.0.hint = form(site);
+    error.0.hint = form(site).map(str::to_owned);
     error
 }
 
 /// How the statement that failed is written.
-fn form(site: &Site) -> Option<String> {
+fn form(site: &Surroundings) -> Option<&'static str> {
     let (found, in_game) = (site.found(), site.owner() == "game");
     let is_value = matches!(found.kind, Kind::Word | Kind::Number | Kind::String) && !RESERVED.contains(&found.text);
     if site.follows_operand() && is_value && !site.starts_line() && !site.bracket().is_empty() {
-        return Some("a comma or an operator may be missing before it".into());
+        return Some("a comma or an operator may be missing before it");
     }
     if site.expects(Rule::k_then) && !site.expects(Rule::block) || site.expects(Rule::k_else) && site.follows_operand()
     {
-        return Some("a value is chosen by `if condition then a else b`, with both branches".into());
+        return Some("a value is chosen by `if condition then a else b`, with both branches");
     }
-    Some(
-        match site.head().text {
-            _ if site.owner() == "graph" => "a line of a graph reads `a -> b, c`; put an unusual name in double quotes",
-            _ if site.owner() == "matrix" => {
-                "a matrix has a line of column names, then rows such as `swerve (0, 0) (-1, 1)`"
-            }
-            "move" if in_game => MOVE_FORM,
-            "param" if in_game => "a setting reads `param m = 3` or `param m: int`",
-            "play" if in_game => "write `play normal` or `play misere`",
-            "lose" | "win" | "draw" if in_game => "an ending reads `lose if n == 0`",
-            "same" if in_game => "a shortcut reads `same as Pair(b, a) if a > b`",
-            "formula" if in_game => "a claim reads `formula sg = n % 4` or `formula wins = n % 4 != 0`",
-            _ if site.owner() == "fn" && site.statement().is_empty() => {
-                "a function's block holds `let`s and ends in one expression"
-            }
-            "game" => "a game reads `game Heap(n) { move take(k in 1..n) -> Heap(n - k) }`",
-            "graph" => "a graph reads `graph Name { a -> b, c }` or `graph Name from \"edges.txt\"`",
-            "fn" if !site.statement().iter().any(|token| token.text == "=") => "a function reads `fn twice(n) = 2 * n`",
-            "let" if site.expects(Rule::equals) || site.expects(Rule::pattern) => "write `let name = value`",
-            "import" => "write `import \"file.game\"`",
-            "print" if site.statement().len() == 1 => "write `print(a, b)`",
-            "for" => "a loop reads `for i in 0..<n { ... }`",
-            "if" | "while" if site.expects(Rule::block) => "the statements that it runs stand between `{` and `}`",
-            word if let (Some(verb), [_]) = (Verb::named(word), site.statement()) => match verb.usage().subject {
-                Subject::One => "a position follows it, such as `Nim(3, 4, 5)`",
-                _ => "a family follows it, such as `Kayles(0..23)`",
-            },
-            _ if !site.follows_operand() && site.expects(Rule::separator) => {
-                "a `;` or a line break may be missing before it"
-            }
-            _ if site.follows_operand() && is_value => "an operator, a `;` or a line break may be missing before it",
-            _ => return None,
+    Some(match site.head().text {
+        _ if site.owner() == "graph" => "a line of a graph reads `a -> b, c`; put an unusual name in double quotes",
+        _ if site.owner() == "matrix" => {
+            "a matrix has a line of column names, then rows such as `swerve (0, 0) (-1, 1)`"
         }
-        .into(),
-    )
+        "move" if in_game => MOVE_FORM,
+        "param" if in_game => "a setting reads `param m = 3` or `param m: int`",
+        "play" if in_game => "write `play normal` or `play misere`",
+        "lose" | "win" | "draw" if in_game => "an ending reads `lose if n == 0`",
+        "same" if in_game => "a shortcut reads `same as Pair(b, a) if a > b`",
+        "formula" if in_game => "a claim reads `formula sg = n % 4` or `formula wins = n % 4 != 0`",
+        _ if site.owner() == "fn" && site.statement().is_empty() => {
+            "a function's block holds `let`s and ends in one expression"
+        }
+        "game" => "a game reads `game Heap(n) { move take(k in 1..n) -> Heap(n - k) }`",
+        "graph" => "a graph reads `graph Name { a -> b, c }` or `graph Name from \"edges.txt\"`",
+        "fn" if !site.statement().iter().any(|token| token.text == "=") => "a function reads `fn twice(n) = 2 * n`",
+        "let" if site.expects(Rule::equals) || site.expects(Rule::pattern) => "write `let name = value`",
+        "import" => "write `import \"file.game\"`",
+        "print" if site.statement().len() == 1 => "write `print(a, b)`",
+        "for" => "a loop reads `for i in 0..<n { ... }`",
+        "if" | "while" if site.expects(Rule::block) => "the statements that it runs stand between `{` and `}`",
+        word if let (Some(verb), [_]) = (Verb::named(word), site.statement()) => match verb.usage().subject {
+            Subject::One => "a position follows it, such as `Nim(3, 4, 5)`",
+            _ => "a family follows it, such as `Kayles(0..23)`",
+        },
+        _ if !site.follows_operand() && site.expects(Rule::separator) => {
+            "a `;` or a line break may be missing before it"
+        }
+        _ if site.follows_operand() && is_value => "an operator, a `;` or a line break may be missing before it",
+        _ => return None,
+    })
 }
 
 /// What a rule is called in a message. `None` for what could always come next, and so says nothing.
-fn in_words(rule: Rule, site: &Site) -> Option<String> {
+fn in_words(rule: Rule, site: &Surroundings) -> Option<String> {
     let words = match rule {
         Rule::infix => "an operator",
         Rule::expression | Rule::operand | Rule::argument => "a value",
-        Rule::name
-        | Rule::pattern
-        | Rule::declaration
-        | Rule::binder
-        | Rule::setting
-        | Rule::label
-        | Rule::headings
-        | Rule::successors
-        | Rule::row => "a name",
+        Rule::name | Rule::pattern | Rule::declaration | Rule::binder | Rule::setting => "a name",
+        Rule::label | Rule::headings | Rule::successors | Rule::row => "a name",
         Rule::statement | Rule::program => "a statement",
         Rule::game_clause => "a clause",
         Rule::type_name => "a type",
         Rule::string => "a file name in double quotes",
-        Rule::payoff => "a number",
-        Rule::integer => "a number",
+        Rule::payoff | Rule::integer => "a number",
         Rule::play_name => "`normal` or `misere`",
         Rule::claim => "`sg` or `wins`",
         Rule::separator => "the end of the line",

@@ -40,33 +40,22 @@ pub fn program(text: &str) -> Result<Pair<'_>, Failure> {
     }
 }
 
-/// The text of a rule that is a keyword or a mark, and so carries no meaning into the tree.
-pub fn spelling(rule: Rule) -> Option<&'static str> {
+/// Whether a rule is a keyword or a mark, and so carries no meaning into the tree.
+pub fn is_punctuation(rule: Rule) -> bool {
+    use Rule::*;
+    mark(rule).is_some()
+        || matches!(rule, k_as | k_assert | k_else | k_fn | k_for | k_formula | k_from | k_game | k_graph | k_if)
+        || matches!(rule, k_import | k_in | k_let | k_matrix | k_move | k_param | k_play | k_print | k_same | k_show)
+        || matches!(rule, k_then | k_to | k_while | k_with)
+}
+
+/// The text of a keyword or a mark.
+pub fn spelling(rule: Rule) -> Option<String> {
+    format!("{rule:?}").strip_prefix("k_").or(mark(rule)).map(str::to_owned)
+}
+
+fn mark(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::k_as => "as",
-        Rule::k_assert => "assert",
-        Rule::k_else => "else",
-        Rule::k_fn => "fn",
-        Rule::k_for => "for",
-        Rule::k_formula => "formula",
-        Rule::k_from => "from",
-        Rule::k_game => "game",
-        Rule::k_graph => "graph",
-        Rule::k_if => "if",
-        Rule::k_import => "import",
-        Rule::k_in => "in",
-        Rule::k_let => "let",
-        Rule::k_matrix => "matrix",
-        Rule::k_move => "move",
-        Rule::k_param => "param",
-        Rule::k_play => "play",
-        Rule::k_print => "print",
-        Rule::k_same => "same",
-        Rule::k_show => "show",
-        Rule::k_then => "then",
-        Rule::k_to => "to",
-        Rule::k_while => "while",
-        Rule::k_with => "with",
         Rule::arrow => "->",
         Rule::colon => ":",
         Rule::comma => ",",

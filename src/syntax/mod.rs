@@ -7,11 +7,11 @@ mod definitions;
 mod expressions;
 mod failure;
 mod grammar;
-mod habits;
 mod literals;
+mod mistakes;
 mod operators;
-mod site;
 mod statements;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
@@ -19,6 +19,7 @@ mod tree;
 
 use crate::error::{Error, Result};
 use crate::source::{SourceId, Span};
+pub use statements::gather;
 
 /// How deep brackets, blocks and `if … then` may nest.
 const MAX_NESTING: usize = 200;

@@ -28,7 +28,7 @@ impl Builder {
                 break;
             }
         }
-        gather(errors).map_or(Ok(statements), Err)
+        gather(errors, MAX_ERRORS).map_or(Ok(statements), Err)
     }
 
     fn block(&mut self, pair: Pair) -> Result<Vec<Statement>> {
@@ -123,8 +123,7 @@ impl Builder {
 
     pub fn pattern(&mut self, pair: Pair) -> Result<Pattern> {
         let pair = only_child(pair);
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
-        let text = pair.as_str();
+        let (rule, span, text) = (pair.as_rule(), self.span(&pair), pair.as_str());
         let mut items: Vec<_> =
             Children::of(pair).map(|item| self.nested(item, Self::pattern)).collect::<Result<_>>()?;
         let kind = match rule {
@@ -143,8 +142,7 @@ impl Builder {
 
     fn type_name(&mut self, pair: Pair) -> Result<TypeExpr> {
         let pair = only_child(pair);
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
-        let text = pair.as_str();
+        let (rule, span, text) = (pair.as_rule(), self.span(&pair), pair.as_str());
         let mut items: Vec<_> =
             Children::of(pair).map(|item| self.nested(item, Self::type_name)).collect::<Result<_>>()?;
         let kind = match rule {
@@ -158,9 +156,9 @@ impl Builder {
     }
 }
 
-/// The first error, carrying the rest.
-pub fn gather(errors: Vec<Error>) -> Option<Error> {
-    let mut errors = errors.into_iter().take(MAX_ERRORS);
+/// The first error, carrying the rest, up to `most` in all.
+pub fn gather(errors: Vec<Error>, most: usize) -> Option<Error> {
+    let mut errors = errors.into_iter().take(most);
     let mut first = errors.next()?;
     first.0.others.extend(errors);
     Some(first)

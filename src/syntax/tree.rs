@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use pest::iterators::Pairs;
 
 use super::ast::Name;
-use super::grammar::{Pair, Rule, spelling};
+use super::grammar::{Pair, Rule, is_punctuation};
 use super::{MAX_DEPTH, MAX_NESTING};
 use crate::error::{Error, Result};
 use crate::source::{SourceId, Span};
@@ -83,7 +83,7 @@ impl<'a> Children<'a> {
     }
 
     fn skip_marks(&mut self) {
-        while self.0.next_if(|pair| spelling(pair.as_rule()).is_some()).is_some() {}
+        while self.0.next_if(|pair| is_punctuation(pair.as_rule())).is_some() {}
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::analysis::Interval;
-use crate::eval::builtins::ints;
+use crate::builtins::ints;
 
 /// Stands for "no upper bound".
 pub const ENDLESS: i64 = i64::MAX;

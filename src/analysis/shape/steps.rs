@@ -1,7 +1,7 @@
 //! The part of a rule that is the same for every heap. Running it supplies the constants of the rest.
 
 use crate::analysis::{Linear, Unknown};
-use crate::eval::builtins::ints;
+use crate::builtins::ints;
 use crate::ir::{Builtin, Expr, Pattern};
 
 /// An expression or a pattern, with the start of its frame. The frames of inlined calls follow the game's.

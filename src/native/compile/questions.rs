@@ -10,7 +10,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 use super::ints::{Bounds, Int};
 use super::values::Val;
 use super::{Compiler, Emit, Refusal};
-use crate::eval::Settings;
+use crate::eval::ParamValues;
 use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, Name, Query, Reach, Type};
 use crate::native::runtime::coordinates::has_coordinates;
 use crate::native::runtime::effects;
@@ -115,7 +115,7 @@ impl Compiler<'_> {
                 Ok(lengths[lengths.len() - 1])
             })?;
         }
-        let (largest, mut settings, mut varying) = (ints.iter().map(|int| int.high).collect(), Settings::new(), 0);
+        let (largest, mut settings, mut varying) = (ints.iter().map(|int| int.high).collect(), ParamValues::new(), 0);
         for (index, value) in &build.params {
             match self.fixed_value(value) {
                 Some(fixed) => settings.push((*index, fixed)),

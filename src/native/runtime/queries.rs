@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::backoff::Backoff;
 use super::coordinates::take_value;
 use crate::error::Result;
-use crate::eval::{Rules, Settings};
+use crate::eval::{ParamValues, Rules};
 use crate::ir::Query;
 use crate::value::{Instance, Part, Play, Position, Value};
 
@@ -62,7 +62,7 @@ pub struct QueryCache {
     pub row: Row,
     asked: Asked,
     /// The ints among them that vary come first, and are the last words of each query.
-    settings: Settings,
+    settings: ParamValues,
     varying: usize,
     /// How far the loop has come along this row, and how long the one before was.
     covered: usize,
@@ -72,7 +72,7 @@ pub struct QueryCache {
 
 impl QueryCache {
     /// Where `param`s vary, the instance in `asked` only stands in until the first query.
-    pub fn new(asked: Asked, settings: Settings, varying: usize) -> QueryCache {
+    pub fn new(asked: Asked, settings: ParamValues, varying: usize) -> QueryCache {
         let [first, steps, weights] = [[0; MOST_WORDS]; 3];
         let row = Row { count: 0, last_read: 0, first, steps, weights, answers: [0; MOST_AHEAD] };
         QueryCache { row, asked, settings, varying, covered: 0, last_length: 0, backoff: Backoff::default() }

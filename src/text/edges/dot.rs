@@ -12,7 +12,7 @@ const MAX_NESTING: usize = 100;
 
 /// What an edge's attributes say of its meaning.
 #[derive(Clone, Copy)]
-struct Style {
+struct Drawing {
     forward: bool,
     backward: bool,
     is_invisible: bool,
@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
         }
         parser.arrow = if is_directed { "->" } else { "--" };
         let backward = !is_directed && parser.reader.settings.undirected != Some(false);
-        parser.block(Style { forward: true, backward, is_invisible: false }, 0)?;
+        parser.block(Drawing { forward: true, backward, is_invisible: false }, 0)?;
         parser.take(";");
         if !parser.peek().is_empty() {
             return Err(parser.expected("the end of the file after one graph"));
@@ -118,7 +118,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// The statements up to `}`. Returns the vertices that they name.
-    fn block(&mut self, mut style: Style, depth: usize) -> Result<Vec<u32>> {
+    fn block(&mut self, mut drawing: Drawing, depth: usize) -> Result<Vec<u32>> {
         if depth > MAX_NESTING {
             return Err(self.expected(&format!("at most {MAX_NESTING} levels of subgraphs")));
         }
@@ -127,48 +127,51 @@ impl<'a> Parser<'_, 'a> {
             self.reader.budget.spend(1)?;
             let start = self.rest;
             if self.take("edge") {
-                style = self.attributes(style, false)?;
+                drawing = self.attributes(drawing, false)?;
             } else if self.take("node") || self.take("graph") || self.take(";") {
-                self.attributes(style, false)?;
+                self.attributes(drawing, false)?;
             } else if self.id().is_ok() && self.take("=") {
                 self.id()?;
             } else {
                 self.rest = start;
-                vertices.extend(self.chain(style, depth)?.concat());
+                vertices.extend(self.chain(drawing, depth)?.concat());
             }
         }
         Ok(Vec::from_iter(vertices))
     }
 
     /// `a -> {b c} -> d [attributes]`, or one end alone. Returns the vertices of each end.
-    fn chain(&mut self, style: Style, depth: usize) -> Result<Vec<Vec<u32>>> {
-        let (start, mut ends) = (self.peek(), vec![self.end(style, depth)?]);
+    fn chain(&mut self, drawing: Drawing, depth: usize) -> Result<Vec<Vec<u32>>> {
+        let (start, mut ends) = (self.peek(), vec![self.end(drawing, depth)?]);
         while self.take(self.arrow) {
-            ends.push(self.end(style, depth)?);
+            ends.push(self.end(drawing, depth)?);
         }
         if matches!(self.peek(), "->" | "--") {
             return Err(self.expected(&format!("`{}`", self.arrow)));
         }
-        let style = self.attributes(style, ends.len() == 1)?;
-        if style.is_invisible && ends.len() > 1 {
+        let drawing = self.attributes(drawing, ends.len() == 1)?;
+        if drawing.is_invisible && ends.len() > 1 {
             self.reader.warn(start, "left out the invisible edges", "a move is an edge that is drawn");
         }
-        for pair in ends.windows(2).filter(|_| !style.is_invisible) {
+        for pair in ends.windows(2).filter(|_| !drawing.is_invisible) {
             for (&from, &to) in pair[0].iter().flat_map(|from| pair[1].iter().map(move |to| (from, to))) {
                 self.reader.budget.spend(1)?;
-                self.reader.list.edges.extend(style.forward.then_some((from, to)));
-                self.reader.list.edges.extend((style.backward && !(style.forward && from == to)).then_some((to, from)));
+                self.reader.list.edges.extend(drawing.forward.then_some((from, to)));
+                self.reader
+                    .list
+                    .edges
+                    .extend((drawing.backward && !(drawing.forward && from == to)).then_some((to, from)));
             }
         }
         Ok(ends)
     }
 
     /// A subgraph, or vertices with their ports: `a:north, b`.
-    fn end(&mut self, style: Style, depth: usize) -> Result<Vec<u32>> {
+    fn end(&mut self, drawing: Drawing, depth: usize) -> Result<Vec<u32>> {
         if self.take("subgraph") && self.id().is_ok() && self.peek() != "{" {
             return Err(self.expected("`{`"));
         } else if self.take("{") {
-            return self.block(style, depth + 1);
+            return self.block(drawing, depth + 1);
         }
         let mut vertices = Vec::new();
         while vertices.is_empty() || self.take(",") {
@@ -181,14 +184,14 @@ impl<'a> Parser<'_, 'a> {
         Ok(vertices)
     }
 
-    fn attributes(&mut self, mut style: Style, of_vertex: bool) -> Result<Style> {
+    fn attributes(&mut self, mut drawing: Drawing, of_vertex: bool) -> Result<Drawing> {
         while self.take("[") {
             while !self.take("]") {
                 let (place, name) = (self.peek(), self.id()?);
                 let value = if self.take("=") { self.id()? } else { String::new() };
                 let _ = self.take(",") || self.take(";");
                 if name == "style" {
-                    style.is_invisible = value.contains("invis");
+                    drawing.is_invisible = value.contains("invis");
                 } else if name == "label" && of_vertex {
                     self.reader.note(
                         place,
@@ -196,12 +199,12 @@ impl<'a> Parser<'_, 'a> {
                         "the id stands before the `[`",
                     );
                 } else if name == "dir" && self.reader.settings.undirected != Some(false) {
-                    (style.forward, style.backward) = (value != "back", value != "forward");
+                    (drawing.forward, drawing.backward) = (value != "back", value != "forward");
                     let hint = "`with undirected = false` takes each edge as it is written";
                     self.reader.note(place, "took each edge the way that `dir` draws it", hint);
                 }
             }
         }
-        Ok(style)
+        Ok(drawing)
     }
 }

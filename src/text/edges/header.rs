@@ -23,7 +23,7 @@ pub const IF_AN_EDGE: &str =
     "if it is an edge, write it with an arrow: `a -> b`; if not, put `#` before it, or leave it out `with skip = 1`";
 
 /// The rows of edges, and how to read them.
-pub struct Table<'r, 'a> {
+pub struct Listing<'r, 'a> {
     pub header: Option<&'r Row<'a>>,
     pub rows: &'r [Row<'a>],
     /// The columns that an edge goes from and to.
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         (row.separator != ARROW).then_some([column(0)?, column(1)?])
     }
 
-    pub(super) fn table<'r>(&mut self, rows: &'r [Row<'a>]) -> Result<Table<'r, 'a>> {
+    pub(super) fn listing<'r>(&mut self, rows: &'r [Row<'a>]) -> Result<Listing<'r, 'a>> {
         let is_named = matches!(self.settings.columns, Some(Columns::Named(_)));
         let headed = rows.iter().take(TITLE_ROWS).enumerate().find_map(|(index, row)| {
             let (ends, below) = (self.headed_ends(row)?, &rows[index + 1..]);
@@ -67,34 +67,34 @@ impl<'a> Reader<'a> {
                     || stands_apart(title, &rows[index..])
             };
             let is_header = is_named || rows[..index].iter().all(is_title) && stands_apart(row, below);
-            is_header.then_some(Table { header: Some(row), rows: below, ends })
+            is_header.then_some(Listing { header: Some(row), rows: below, ends })
         });
-        let mut table = match (headed, rows) {
-            (Some(table), _) => table,
+        let mut listing = match (headed, rows) {
+            (Some(listing), _) => listing,
             (None, [first, ..]) if is_named => {
                 let hint = "spell them as the file does, or give their numbers: `with columns = (1, 2)`";
                 return Err(self.error(first.line, "no header has the columns that are named after `with`", hint));
             }
             (None, [first, below @ ..]) if self.has_index(first, below)? => {
-                Table { header: Some(first), rows: below, ends: [1, 2] }
+                Listing { header: Some(first), rows: below, ends: [1, 2] }
             }
-            _ => Table { header: None, rows, ends: [0, 1] },
+            _ => Listing { header: None, rows, ends: [0, 1] },
         };
         if let Some(Columns::Numbered(ends)) = self.settings.columns {
-            table.ends = ends;
+            listing.ends = ends;
         }
-        if table.header.is_none() {
-            table.rows = self.skip_heading(rows, table.ends);
-            table.rows = if self.settings.skip.is_some() { table.rows } else { self.skip_counts(table.rows)? };
+        if listing.header.is_none() {
+            listing.rows = self.skip_heading(rows, listing.ends);
+            listing.rows = if self.settings.skip.is_some() { listing.rows } else { self.skip_counts(listing.rows)? };
         }
-        if let Some(header) = table.header.filter(|_| !is_named) {
-            let [from, to] = table.ends.map(|column| header.cell(column));
+        if let Some(header) = listing.header.filter(|_| !is_named) {
+            let [from, to] = listing.ends.map(|column| header.cell(column));
             let others = if header.cells.len() > 2 { "; other columns are not used" } else { "" };
             let message = format!("took this line as a header: edges go from `{from}` to `{to}`{others}");
             let hint = format!("`with columns = ({from:?}, {to:?})` says so; an edge would be `{from} -> {to}`");
             self.note(header.line, message, &hint);
         }
-        Ok(table)
+        Ok(listing)
     }
 
     /// Whether `first` is a header whose first column numbers the rows. The other two are then the ends.

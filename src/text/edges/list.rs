@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Reader;
-use super::header::{IF_AN_EDGE, Table};
+use super::header::{IF_AN_EDGE, Listing};
 use super::lines::{ARROW, CELL_ERRORS, has_arrow};
 use super::rows::{Row, SEPARATORS, is_bare, name};
 use crate::error::Result;
@@ -17,14 +17,14 @@ const NO_VALUE: [&str; 8] = ["NaN", "nan", "NA", "N/A", "n/a", "null", "NULL", "
 impl<'a> Reader<'a> {
     pub(super) fn edge_list(&mut self, body: &'a str) -> Result<()> {
         let rows = self.rows(&self.lines(body)?)?;
-        let table @ Table { header, rows, ends } = self.table(&rows)?;
+        let listing @ Listing { header, rows, ends } = self.listing(&rows)?;
         let Some(first) = rows.first() else {
             return Err(self.error(&body[..0], "this file has no edges", "write one a line: `a b`, `a,b` or `a -> b`"));
         };
         if self.settings.comments.is_none() {
             self.doubt_comments(body, rows, ends[0].max(ends[1]) + 1)?;
         }
-        let (width, has_floats) = (self.width(&table), self.has_floats(&table));
+        let (width, has_floats) = (self.width(&listing), self.has_floats(&listing));
         let is_usual = |&usual: &char| 2 * rows.iter().filter(|row| row.separator == usual).count() > rows.len();
         let usual = header.map(|row| row.separator).or_else(|| SEPARATORS.into_iter().find(is_usual)).unwrap_or(ARROW);
         // A line such as `New York` is one name if other lines use it as one.
@@ -47,6 +47,14 @@ impl<'a> Reader<'a> {
                 continue;
             }
             if row.separator == ARROW {
+                let before = row.line.split("->").next().unwrap_or_default().trim();
+                if header.is_some_and(|header| header.cells.len() > 2) && usual != ' ' && before.contains(usual) {
+                    return Err(self.error(
+                        row.line,
+                        "this line has both columns and an arrow",
+                        "quote the arrow's cell",
+                    ));
+                }
                 (1..row.cells.len().max(2)).try_for_each(|to| self.edge(row, [0, to], has_floats))?;
                 continue;
             }
@@ -73,7 +81,7 @@ impl<'a> Reader<'a> {
     }
 
     /// How many cells a row may have. Where every row ends in the same count of further numbers, they are weights.
-    fn width(&mut self, Table { header, rows, .. }: &Table) -> usize {
+    fn width(&mut self, Listing { header, rows, .. }: &Listing) -> usize {
         let width = rows[0].cells.len();
         let is_weighted = |row: &Row| {
             row.separator != ARROW && row.cells.len() == width && row.cells[2..].iter().all(|cell| is_number(cell))
@@ -90,8 +98,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether every vertex is a whole number, and some are written as numerical libraries do: `7.0`, `7e+00`.
-    fn has_floats(&mut self, table: &Table) -> bool {
-        let ends = || table.rows.iter().flat_map(|row| table.ends.map(|column| (row.line, row.cell(column))));
+    fn has_floats(&mut self, listing: &Listing) -> bool {
+        let ends = || listing.rows.iter().flat_map(|row| listing.ends.map(|column| (row.line, row.cell(column))));
         let Some((line, float)) = ends().find(|(_, name)| whole_float(name).is_some()) else { return false };
         let all_whole =
             ends().all(|(_, end)| end.is_empty() || end.parse::<i64>().is_ok() || whole_float(end).is_some());

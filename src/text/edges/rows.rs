@@ -152,7 +152,7 @@ fn fits(lines: &[&str], separator: char) -> bool {
         |line: &&str| line.split(separator).take(2).filter(|cell| !cell.trim().is_empty()).count() == 2;
     lines.iter().all(|line| splits(line, separator) && !is_typed_edge(line))
         && lines.iter().any(starts_with_two)
-        && (separator != '\t' || has_even_tabs(lines))
+        && if separator == '\t' { has_even_tabs(lines) } else { !lines.iter().all(|line| splits(line, '\t')) }
 }
 
 /// Under a header of several columns, the further ones may hold anything.

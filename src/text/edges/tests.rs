@@ -82,6 +82,7 @@ fn what_could_be_misread_is_refused() {
         ("a|b\nb|c", "no line"),
         ("1,2\n#N/A,3", "does not look like"),
         ("a,b\nb,c\nc\td,e\nd,a\na -> c", "another separator"),
+        ("from\t\tto\t\tnote\na\tb\tx -> y", "columns and an arrow"),
         ("from,to\n", "no edges"),
         ("from,to\na,b\nNew York,", "lacks the separator"),
     ] {
@@ -106,6 +107,7 @@ fn a_separator_that_fits_the_file_is_the_only_one() {
         ("from\tnote\tto\tkm\na\t\tb\t5\nb\tx\tc\t6", "a>b b>c"),
         ("from\t\tto\nlonger name\tb\nb\t\tc", "longer name>b b>c"),
         ("\ta\tb\n\tb\tc", "a>b b>c"),
+        ("Paris, TX\tRome\nRome\t\tParis, TX", "Paris, TX>Rome Rome>Paris, TX"),
         (",0,1\n0,5,6\n1,6,7", "5>6 6>7"),
         (",u,v\n0,a,b\n1,b,c", "a>b b>c"),
         ("\tu\tv\n0\t5\t6\n1\t6\t7", "5>6 6>7"),

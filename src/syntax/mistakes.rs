@@ -1,8 +1,8 @@
 //! Habits from other languages, and slips in this one's own forms. Each gets its cause named and the way to write it.
 
 use super::grammar::Rule;
-use super::site::Site;
-use super::tokens::{CLAUSES, Kind, RESERVED, Token, is_reserved_at_start, verbs};
+use super::surroundings::Surroundings;
+use super::tokens::{CLAUSES, Kind, RESERVED, is_reserved_at_start, verbs};
 use crate::error::Error;
 
 pub const MOVE_FORM: &str = "a move reads `move take(k in 1..n) if k <= 3 -> Heap(n - k)`";
@@ -15,12 +15,8 @@ const BLOCK_FORM: &str =
 /// The reserved words that a statement can start with.
 const HEADS: [&str; 9] = ["let", "fn", "game", "graph", "matrix", "import", "assert", "for", "while"];
 
-fn mistake(site: &Site, token: Token, message: impl Into<String>, hint: impl Into<String>) -> Option<Error> {
-    Some(site.error(token, message).with_hint(hint))
-}
-
 /// Marks that the language does not have, wherever they stand.
-pub fn foreign_mark(site: &Site) -> Option<Error> {
+pub fn foreign_mark(site: &Surroundings) -> Option<Error> {
     let (found, name) =
         (site.found(), Some(site.previous()).filter(|token| token.kind == Kind::Word).map_or("x", |token| token.text));
     let hint = match found.text {
@@ -43,31 +39,17 @@ pub fn foreign_mark(site: &Site) -> Option<Error> {
         }
         "?" => CONDITIONAL_FORM.into(),
         "'" => {
-            return mistake(
-                site,
-                found,
-                "a string does not stand in single quotes",
-                "write \"text\", also for one character",
-            );
+            return site.at_found("a string does not stand in single quotes", "write \"text\", also for one character");
         }
-        "\\" => {
-            return mistake(site, found, "`\\` does not join lines", "end the line in an operator, or open a bracket");
-        }
-        "`" => {
-            return mistake(
-                site,
-                found,
-                "a backtick is no part of a program",
-                "paste only the code between the fences",
-            );
-        }
+        "\\" => return site.at_found("`\\` does not join lines", "end the line in an operator, or open a bracket"),
+        "`" => return site.at_found("a backtick is no part of a program", "paste only the code between the fences"),
         _ => return None,
     };
-    mistake(site, found, format!("there is no operator `{}`", found.text), hint)
+    site.at_found(format!("there is no operator `{}`", found.text), hint)
 }
 
 /// A statement or clause that starts with the wrong word.
-pub fn wrong_head(site: &Site) -> Option<Error> {
+pub fn wrong_head(site: &Surroundings) -> Option<Error> {
     let (head, taken) = (site.head(), site.statement().len());
     if head.kind != Kind::Word || matches!(site.owner(), "graph" | "matrix") {
         return None;
@@ -76,14 +58,13 @@ pub fn wrong_head(site: &Site) -> Option<Error> {
         return if taken == 0 { wrong_clause(site) } else { None };
     }
     if site.owner() == "fn" && (taken == 0 && RESERVED.contains(&head.text) || taken == 1 && site.found().text == "=") {
-        return mistake(site, head, "a function cannot hold statements", BLOCK_FORM);
+        return site.mistake(head, "a function cannot hold statements", BLOCK_FORM);
     }
     if let Some(word) = [head, site.found()].into_iter().find(|word| matches!(word.text, "elif" | "elsif" | "elseif")) {
-        return mistake(site, word, format!("there is no `{}`", word.text), "write `else if`");
+        return site.mistake(word, format!("there is no `{}`", word.text), "write `else if`");
     }
     if taken == 0 && head.text == "else" {
-        return mistake(
-            site,
+        return site.mistake(
             head,
             "this `else` follows no `if`",
             "in the REPL, type it on the line of the `}` before it",
@@ -104,17 +85,17 @@ pub fn wrong_head(site: &Site) -> Option<Error> {
         "do" | "foreach" | "loop" | "repeat" => format!("{LOOP_FORM}, or `while condition {{ ... }}`"),
         clause if CLAUSES.contains(&clause) => {
             let hint = "put it between the braces of `game Name(n) { ... }`";
-            return mistake(site, head, format!("`{clause}` stands only in a game"), hint);
+            return site.mistake(head, format!("`{clause}` stands only in a game"), hint);
         }
         word if site.found().kind != Kind::Mark => {
             format!("did you mean `{}`?", nearest(word, verbs().chain(HEADS))?)
         }
         _ => return None,
     };
-    mistake(site, head, format!("`{}` does not start a statement", head.text), hint)
+    site.mistake(head, format!("`{}` does not start a statement", head.text), hint)
 }
 
-fn wrong_clause(site: &Site) -> Option<Error> {
+fn wrong_clause(site: &Surroundings) -> Option<Error> {
     let head = site.head();
     let hint = match (head.text, nearest(head.text, CLAUSES.into_iter())) {
         ("if", _) => "a guard stands before a move's `->`; an ending reads `lose if n == 0`".into(),
@@ -129,7 +110,7 @@ fn wrong_clause(site: &Site) -> Option<Error> {
         _ if site.rest_of_line().any(|token| token.text == "->") => MOVE_FORM.into(),
         _ => "a clause starts with move, param, let, play, lose if, win if, draw if, same as, formula or show".into(),
     };
-    mistake(site, head, format!("`{}` does not start a clause of a game", head.text), hint)
+    site.mistake(head, format!("`{}` does not start a clause of a game", head.text), hint)
 }
 
 fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -141,152 +122,131 @@ fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a s
 }
 
 /// A token that is right elsewhere in the language, but not here.
-pub fn misplaced(site: &Site) -> Option<Error> {
+pub fn misplaced(site: &Surroundings) -> Option<Error> {
     let (found, previous, head) = (site.found(), site.previous(), site.head());
     let is_after_operand = site.follows_operand();
-    let here = |message: &str, hint: &str| mistake(site, found, message, hint);
-    if head.text == "for"
-        && site.statement().get(1).is_some_and(|token| token.text == "(")
-        && !site.expects(Rule::k_in)
-        && !is_after_operand
-    {
-        return mistake(site, head, "a `for` has no round brackets, and no counter", LOOP_FORM);
+    let opens_round = site.statement().get(1).is_some_and(|token| token.text == "(");
+    if head.text == "for" && opens_round && !site.expects(Rule::k_in) && !is_after_operand {
+        return site.mistake(head, "a `for` has no round brackets, and no counter", LOOP_FORM);
     }
+    let has_else = site.rest_of_line().any(|token| token.text == "else");
+    let wants_name =
+        [Rule::name, Rule::pattern, Rule::declaration, Rule::binder].iter().any(|&rule| site.expects(rule));
     match found.text {
         "=" if is_after_operand => assignment(site),
-        "==" if site.expects(Rule::equals) => here("`==` compares, but a value is given here", "write `=`"),
+        "==" if site.expects(Rule::equals) => site.at_found("`==` compares, but a value is given here", "write `=`"),
         ":" => colon(site),
-        "else" | "if"
-            if is_after_operand
-                && site.rest_of_line().any(|token| token.text == "else")
-                && !site.expects(Rule::k_then) =>
-        {
-            here("the condition comes first", CONDITIONAL_FORM)
+        "else" | "if" if is_after_operand && has_else && !site.expects(Rule::k_then) => {
+            site.at_found("the condition comes first", CONDITIONAL_FORM)
         }
         "if" if is_after_operand && head.text == "move" => {
-            here("a guard stands between the binders and the `->`", MOVE_FORM)
+            site.at_found("a guard stands between the binders and the `->`", MOVE_FORM)
         }
-        "for" if head.text == "move" && site.bracket().is_empty() => here("a move has no `for`", MOVE_FORM),
-        "for" if is_after_operand => here(
+        "for" if head.text == "move" && site.bracket().is_empty() => site.at_found("a move has no `for`", MOVE_FORM),
+        "for" if is_after_operand => site.at_found(
             "a comprehension needs brackets of its own",
             "write `[x for x in xs]`; they may be left out only around a call's one argument",
         ),
         "{" if site.expects(Rule::k_then) && site.owner() == "fn" => {
-            here("an `if` in a function has no block", CONDITIONAL_FORM)
+            site.at_found("an `if` in a function has no block", CONDITIONAL_FORM)
         }
-        "{" if site.expects(Rule::k_then) => here("an `if` that gives a value has no block", CONDITIONAL_FORM),
+        "{" if site.expects(Rule::k_then) => site.at_found("an `if` that gives a value has no block", CONDITIONAL_FORM),
         "let" if previous.text == "{" && head.text == "fn" => {
-            mistake(site, previous, "after `=`, a `{` opens a set", "drop the `=` before a function's block")
+            site.mistake(previous, "after `=`, a `{` opens a set", "drop the `=` before a function's block")
         }
-        "(" if is_after_operand && site.near(-2) == "." => mistake(
-            site,
+        "(" if is_after_operand && site.near(-2) == "." => site.mistake(
             previous,
             "there are no methods",
             "write a call, as in `len(xs)`; a field such as `m.to` has no brackets",
         ),
-        "(" if is_after_operand && !site.starts_line() => here("only a name can be called", "to multiply, write `*`"),
+        "(" if is_after_operand && !site.starts_line() => {
+            site.at_found("only a name can be called", "to multiply, write `*`")
+        }
         ")" if previous.text == "(" && !site.expects(Rule::close_round) => {
-            here("these brackets are empty", "the position with no parts is `empty`, and the empty list `[]`")
+            site.at_found("these brackets are empty", "the position with no parts is `empty`, and the empty list `[]`")
         }
         "," if site.bracket().is_empty() && matches!(head.text, "let" | "for") && site.statement().len() == 2 => {
-            here("several names need round brackets", "write `(a, b)`")
+            site.at_found("several names need round brackets", "write `(a, b)`")
         }
-        "," if site.bracket().is_empty() && head.text == "move" && is_after_operand => {
-            here("a move has one target", "join the parts of a split with `+`; for a choice, write a second `move`")
-        }
+        "," if site.bracket().is_empty() && head.text == "move" && is_after_operand => site.at_found(
+            "a move has one target",
+            "join the parts of a split with `+`; for a choice, write a second `move`",
+        ),
         "," if site.bracket().is_empty() && is_after_operand => {
-            here("several values need brackets", "write a tuple `(a, b)`, a list `[a, b]`, or `print(a, b)`")
+            site.at_found("several values need brackets", "write a tuple `(a, b)`, a list `[a, b]`, or `print(a, b)`")
         }
         "->" if site.owner() == "graph" => {
-            here("this line has a second arrow", "write one edge after another: `a -> b; b -> c`")
+            site.at_found("this line has a second arrow", "write one edge after another: `a -> b; b -> c`")
         }
         "xor" | "mod" | "div" | "is" | "AND" | "OR" if is_after_operand => {
             let spellings = [("xor", "^"), ("mod", "%"), ("div", "/"), ("is", "=="), ("AND", "and"), ("OR", "or")];
             let (word, mark) = spellings.into_iter().find(|(word, _)| *word == found.text)?;
-            here(&format!("there is no operator `{word}`"), &format!("write `{mark}`"))
+            site.at_found(format!("there is no operator `{word}`"), format!("write `{mark}`"))
         }
         "+" | "*" | "/" | "%" | "|" | "&" | "^" | "=="
             if site.starts_line() && site.statement().is_empty() && previous.start < found.start =>
         {
-            here(&format!("a line cannot start with `{}`", found.text), "put it at the end of the line before")
+            site.at_found(format!("a line cannot start with `{}`", found.text), "put it at the end of the line before")
         }
-        _ if previous.text == "." && found.kind == Kind::Number => {
-            match site.near(-2).starts_with(|c: char| c.is_ascii_digit()) {
-                true => mistake(
-                    site,
-                    previous,
-                    "there are only whole numbers",
-                    "a range has two dots, `1..5`; an octal code is a string, \"0.77\"",
-                ),
-                false => here("a field is no number", &format!("write `[{}]`", found.text)),
-            }
+        _ => after_previous(site).or_else(|| {
+            let is_reserved = RESERVED.contains(&found.text) && wants_name && !site.starts_line();
+            site.at_found(format!("`{}` is a reserved word", found.text), "choose another name").filter(|_| is_reserved)
+        }),
+    }
+}
+
+/// A token that is wrong because of the one before it.
+fn after_previous(site: &Surroundings) -> Option<Error> {
+    let (found, previous) = (site.found(), site.previous());
+    match (previous.text, found.kind) {
+        (".", Kind::Number) if site.near(-2).starts_with(|c: char| c.is_ascii_digit()) => {
+            let hint = "a range has two dots, `1..5`; an octal code is a string, \"0.77\"";
+            site.mistake(previous, "there are only whole numbers", hint)
         }
-        _ if previous.text == ".." => mistake(
-            site,
-            previous,
-            "this range has no end",
-            "an open range stands right before `)`, `]` or `,`: write `(0..)`",
-        ),
-        _ if matches!(previous.text, "int" | "nat" | "str" | "long")
-            && found.kind == Kind::Word
-            && site.expects(Rule::colon) =>
-        {
-            mistake(
-                site,
-                previous,
-                "a type comes after the name",
-                format!("write `{}: {}`", found.text, previous.text.replace("long", "int")),
-            )
+        (".", Kind::Number) => site.at_found("a field is no number", format!("write `[{}]`", found.text)),
+        ("..", _) => {
+            let hint = "an open range stands right before `)`, `]` or `,`: write `(0..)`";
+            site.mistake(previous, "this range has no end", hint)
         }
-        word if RESERVED.contains(&word)
-            && [Rule::name, Rule::pattern, Rule::declaration, Rule::binder]
-                .into_iter()
-                .any(|rule| site.expects(rule))
-            && !site.starts_line() =>
-        {
-            here(&format!("`{word}` is a reserved word"), "choose another name")
+        ("int" | "nat" | "str" | "long", Kind::Word) if site.expects(Rule::colon) => {
+            let hint = format!("write `{}: {}`", found.text, previous.text.replace("long", "int"));
+            site.mistake(previous, "a type comes after the name", hint)
         }
         _ => None,
     }
 }
 
-fn assignment(site: &Site) -> Option<Error> {
-    let (head, found) = (site.head(), site.found());
+fn assignment(site: &Surroundings) -> Option<Error> {
+    let head = site.head();
     let is_statement = site.bracket().is_empty() && site.owner() != "game" && !is_reserved_at_start(head.text);
     match site.previous().text {
-        "]" if is_statement => mistake(
-            site,
-            found,
+        "]" if is_statement => site.at_found(
             "a list cannot be changed in place",
             format!("write `{0} = replace({0}, index, value)`", head.text),
         ),
-        ")" if is_statement && head.kind == Kind::Word => mistake(
-            site,
-            found,
+        ")" if is_statement && head.kind == Kind::Word => site.at_found(
             "a call cannot be given a value",
             format!("to compare, write `==`; for a function, {FUNCTION_FORM}"),
         ),
-        ")" if is_statement => {
-            mistake(site, found, "an assignment takes one name", "write `let (a, b) = ...` for new names")
-        }
-        _ => mistake(site, found, "`=` gives a value, and does not compare", "write `==`"),
+        ")" if is_statement => site.at_found("an assignment takes one name", "write `let (a, b) = ...` for new names"),
+        _ => site.at_found("`=` gives a value, and does not compare", "write `==`"),
     }
 }
 
-fn colon(site: &Site) -> Option<Error> {
-    let here = |message: &str, hint: &str| mistake(site, site.found(), message, hint);
+fn colon(site: &Surroundings) -> Option<Error> {
     match (site.bracket(), site.head().text) {
-        ("[", _) => here("a slice has no colon", "write `xs[a..<b]`, `xs[a..]` or `xs[..<b]`"),
-        ("{", _) => {
-            here("there are no dictionaries", "use a list of pairs, or a list by index; a set is `{x for x in xs}`")
-        }
-        ("(", _) if site.follows_operand() => here("an argument is named with `=`", "write `Bash(21, m = 5)`"),
-        ("", "fn") => here(
+        ("[", _) => site.at_found("a slice has no colon", "write `xs[a..<b]`, `xs[a..]` or `xs[..<b]`"),
+        ("{", _) => site.at_found(
+            "there are no dictionaries",
+            "use a list of pairs, or a list by index; a set is `{x for x in xs}`",
+        ),
+        ("(", _) if site.follows_operand() => site.at_found("an argument is named with `=`", "write `Bash(21, m = 5)`"),
+        ("", "fn") => site.at_found(
             "a function's body does not follow a colon",
             "write `fn twice(n) = 2 * n`, or with its type `fn twice(n) -> int = 2 * n`",
         ),
         ("", "game" | "graph" | "matrix" | "for" | "while" | "if") => {
-            here("a block does not open with a colon", "put it between `{` and `}`")
+            site.at_found("a block does not open with a colon", "put it between `{` and `}`")
         }
         _ => None,
     }

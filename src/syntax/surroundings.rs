@@ -9,14 +9,14 @@ use crate::source::{SourceId, Span};
 
 /// An open bracket, or the top level.
 #[derive(Clone, Copy)]
-pub struct Frame {
+struct Level {
     /// The index of its opening token.
-    pub opening: Option<usize>,
+    opening: Option<usize>,
     /// In a block or at the top level, the index of the token that the current statement starts with.
-    pub statement: Option<usize>,
+    statement: Option<usize>,
 }
 
-pub struct Site<'a> {
+pub struct Surroundings<'a> {
     source: SourceId,
     text: &'a str,
     /// Without comments, and with an empty line break at the end.
@@ -25,38 +25,38 @@ pub struct Site<'a> {
     index: usize,
     expected: &'a [Rule],
     /// Outermost first.
-    frames: Vec<Frame>,
+    levels: Vec<Level>,
 }
 
-impl<'a> Site<'a> {
-    pub fn new(text: &'a str, source: SourceId, at: usize, expected: &'a [Rule]) -> Site<'a> {
+impl<'a> Surroundings<'a> {
+    pub fn new(text: &'a str, source: SourceId, at: usize, expected: &'a [Rule]) -> Surroundings<'a> {
         let end = Token { kind: Kind::LineBreak, text: "", start: text.len() };
         let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Kind::Comment).chain([end]).collect();
         let index = tokens.iter().position(|token| token.end() > at).unwrap_or(tokens.len() - 1);
-        let mut site = Site { source, text, tokens, index, expected, frames: Vec::new() };
-        site.frames = site.frames_before(index);
+        let mut site = Surroundings { source, text, tokens, index, expected, levels: Vec::new() };
+        site.levels = site.levels_before(index);
         site
     }
 
-    fn frames_before(&self, end: usize) -> Vec<Frame> {
-        let mut frames = vec![Frame { opening: None, statement: Some(0) }];
+    fn levels_before(&self, end: usize) -> Vec<Level> {
+        let mut levels = vec![Level { opening: None, statement: Some(0) }];
         let mut has_arrow = false;
         for (index, token) in self.tokens[..end].iter().enumerate() {
-            let statement = frames.last().and_then(|frame| frame.statement);
+            let statement = levels.last().and_then(|level| level.statement);
             has_arrow = token.text == "->" || has_arrow && statement != Some(index);
             if token.is_opening() {
                 let is_block = token.text == "{" && statement.is_some_and(|start| self.opens_block(start, index));
-                frames.push(Frame { opening: Some(index), statement: is_block.then_some(index + 1) });
-            } else if token.is_closing() && frames.len() > 1 {
-                frames.pop();
+                levels.push(Level { opening: Some(index), statement: is_block.then_some(index + 1) });
+            } else if token.is_closing() && levels.len() > 1 {
+                levels.pop();
             } else if let Some(start) = statement
                 && (token.text == ";" || token.kind == Kind::LineBreak && self.ends_statement(start, index, has_arrow))
-                && let Some(frame) = frames.last_mut()
+                && let Some(level) = levels.last_mut()
             {
-                frame.statement = Some(index + 1);
+                level.statement = Some(index + 1);
             }
         }
-        frames
+        levels
     }
 
     fn opens_block(&self, statement: usize, brace: usize) -> bool {
@@ -64,7 +64,7 @@ impl<'a> Site<'a> {
             matches!(self.tokens[statement].text, "game" | "graph" | "matrix" | "fn" | "for" | "while" | "if");
         heads_block
             && brace > statement + 1
-            && self.solid_before(brace).is_some_and(|token| token.text == "else" || !wants_operand(&token))
+            && self.token_before(brace).is_some_and(|token| token.text == "else" || !wants_operand(&token))
     }
 
     fn ends_statement(&self, start: usize, line_break: usize, has_arrow: bool) -> bool {
@@ -81,7 +81,7 @@ impl<'a> Site<'a> {
         !(is_open_move || wants_operand(&previous) || CONTINUING.contains(&next) || next == "{")
     }
 
-    fn solid_before(&self, index: usize) -> Option<Token<'a>> {
+    fn token_before(&self, index: usize) -> Option<Token<'a>> {
         self.tokens[..index].iter().rfind(|token| token.kind != Kind::LineBreak).copied()
     }
 
@@ -91,7 +91,7 @@ impl<'a> Site<'a> {
 
     /// The last token before the failure that is no line break.
     pub fn previous(&self) -> Token<'a> {
-        self.solid_before(self.index).unwrap_or(self.found())
+        self.token_before(self.index).unwrap_or(self.found())
     }
 
     /// The text of the token `offset` places after the one found; empty outside the text.
@@ -118,14 +118,14 @@ impl<'a> Site<'a> {
 
     /// Whether the token found starts a line no further in than the statement whose block is open.
     pub fn is_outdented(&self) -> bool {
-        let owner = self.frames.iter().rev().filter_map(|frame| frame.statement).nth(1);
+        let owner = self.levels.iter().rev().filter_map(|level| level.statement).nth(1);
         let margin = owner.and_then(|start| self.indentation(self.tokens[start]));
         self.statement().is_empty() && self.indentation(self.found()).is_some_and(|found| Some(found) <= margin)
     }
 
     /// The tokens of the innermost statement or clause, before the failure.
     pub fn statement(&self) -> &[Token<'a>] {
-        &self.tokens[self.frames.iter().rev().find_map(|frame| frame.statement).unwrap_or(0)..self.index]
+        &self.tokens[self.levels.iter().rev().find_map(|level| level.statement).unwrap_or(0)..self.index]
     }
 
     /// The token that the statement starts with, which may be the one found.
@@ -135,16 +135,13 @@ impl<'a> Site<'a> {
 
     /// The first word of the statement whose block the failure is in: `game`, `fn`, `for`. Empty at the top level.
     pub fn owner(&self) -> &'a str {
-        self.frames.iter().rev().filter_map(|frame| frame.statement).nth(1).map_or("", |start| self.tokens[start].text)
+        self.levels.iter().rev().filter_map(|level| level.statement).nth(1).map_or("", |start| self.tokens[start].text)
     }
 
     /// The innermost open bracket, unless that is a block.
     pub fn bracket(&self) -> &'a str {
-        self.frames
-            .last()
-            .filter(|frame| frame.statement.is_none())
-            .and_then(|frame| frame.opening)
-            .map_or("", |index| self.tokens[index].text)
+        let innermost = self.levels.last().filter(|level| level.statement.is_none());
+        innermost.and_then(|level| level.opening).map_or("", |index| self.tokens[index].text)
     }
 
     pub fn rest_of_line(&self) -> impl Iterator<Item = &Token<'a>> {
@@ -154,7 +151,7 @@ impl<'a> Site<'a> {
     /// The innermost open bracket, if the rest of the text does not close it; and the closing bracket that comes
     /// instead.
     pub fn unclosed(&self) -> Option<(Token<'a>, Option<Token<'a>>)> {
-        let opening = self.tokens[self.frames.last()?.opening?];
+        let opening = self.tokens[self.levels.last()?.opening?];
         let mut depth = 0;
         let closing = self.tokens[self.index..].iter().find(|token| {
             depth += i64::from(token.is_opening()) - i64::from(token.is_closing());
@@ -168,6 +165,14 @@ impl<'a> Site<'a> {
         Error::new(message).at(Span::new(self.source, token.start, end))
     }
 
+    pub fn mistake(&self, token: Token, message: impl Into<String>, hint: impl Into<String>) -> Option<Error> {
+        Some(self.error(token, message).with_hint(hint))
+    }
+
+    pub fn at_found(&self, message: impl Into<String>, hint: impl Into<String>) -> Option<Error> {
+        self.mistake(self.found(), message, hint)
+    }
+
     /// An error at the gap after the previous token.
     pub fn error_after_previous(&self, message: impl Into<String>) -> Error {
         Error::new(message).at(Span::new(self.source, self.previous().end(), self.previous().end()))
@@ -175,8 +180,8 @@ impl<'a> Site<'a> {
 
     /// The bytes to leave out so that parsing can go on: the clause of a game, or else the top-level statement.
     /// Where that ends is judged by the layout, since the brackets may be what is wrong.
-    pub fn spoiled(&self) -> Range<usize> {
-        let mut starts = self.frames.iter().filter_map(|frame| frame.statement).map(|index| self.tokens[index]);
+    pub fn skipped(&self) -> Range<usize> {
+        let mut starts = self.levels.iter().filter_map(|level| level.statement).map(|index| self.tokens[index]);
         let top = starts.next().unwrap_or(self.found());
         let margin = self.indentation(top).unwrap_or(0);
         let clause = starts.next().filter(|clause| top.text == "game" && self.indentation(*clause) > Some(margin));
