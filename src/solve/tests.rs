@@ -1,14 +1,16 @@
-//! Work that is cut short leaves nothing behind that changes an answer.
+//! Work that is cut short leaves nothing behind that changes an answer, and no clock decides where it is cut.
 
 use super::{Mode, Solver};
 use crate::ir::Query;
 use crate::value::Position;
 use crate::{Host, Options, Report, Script, Session, Tuning};
 
-struct Silent;
+#[derive(Default)]
+struct Reports(String);
 
-impl Host for Silent {
-    fn report(&mut self, _: Report) -> std::io::Result<()> {
+impl Host for Reports {
+    fn report(&mut self, report: Report) -> std::io::Result<()> {
+        self.0 += &report.to_json();
         Ok(())
     }
 }
@@ -17,7 +19,7 @@ impl Host for Silent {
 fn check(definitions: &str, positions: &str, queries: &[Query]) {
     let mut session = Session::new(Options { tuning: Tuning::tiny(), ..Options::default() });
     let text = format!("{definitions}\nlet positions = {positions}");
-    session.run(Script::typed("test", &text), &mut Silent).unwrap();
+    session.run(Script::typed("test", &text), &mut Reports::default()).unwrap();
     let list = session.world.globals.borrow().last().unwrap().clone();
     let positions: Vec<&Position> = list.as_slice().iter().rev().map(|item| &**item.as_position()).collect();
     for (&query, interprets) in queries.iter().flat_map(|query| [(query, false), (query, true)]) {
@@ -59,4 +61,15 @@ fn searches_with_and_without_cycles() {
 #[test]
 fn misere_quotients() {
     check("", "[misere(Kayles(n, 9)) for n in 0..20]", &[Query::Outcome, Query::MisereSg, Query::Genus]);
+}
+
+#[test]
+fn a_slow_machine_guesses_as_far() {
+    let [quick, slow] = [0, 20].map(|pause| {
+        let (mut session, mut reports) = (Session::new(Options::default()), Reports::default());
+        session.world.budget.watch(Box::new(move |_| std::thread::sleep(std::time::Duration::from_millis(pause))));
+        session.run(Script::typed("test", "guess Bash(0..60)"), &mut reports).unwrap();
+        reports.0
+    });
+    assert!(slow == quick && slow.contains("\"beyond\":30439"), "{quick}\n{slow}");
 }

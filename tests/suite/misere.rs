@@ -73,6 +73,7 @@ fn a_huge_heap_is_answered_or_refused_at_once() {
         output("print(genus(Nim(10**12)), genus(Bash(4 * 10**12 + 1)))"),
         "(1000000000000)^(1000000000000)(1000000000002) 1^031"
     );
+    assert_eq!(output("print([outcome(misere(Bash(10**18 + k))) for k in 0..3])"), "[N, P, N, N]");
     for query in ["outcome(misere(Nim(10**18) + Kayles(5)))", "genus(Kayles(10**18))"] {
         assert!(error(query).message().contains("out of reach"), "{query}");
     }

@@ -213,6 +213,8 @@ impl Solver {
                 Ok(label)
             }
             Err(other) if other.kind() == ErrorKind::Interrupted => Err(other),
+            // After the time limit it is unknown whether the move is needed.
+            _ if error.is_overflow() => world.budget.check().and(Err(error)),
             _ => Err(error),
         }
     }

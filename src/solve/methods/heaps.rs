@@ -13,6 +13,9 @@ use crate::solve::stats::Work;
 use crate::solve::{Basis, Cache, Mode, Solver, Worth};
 use crate::value::{Instance, Outcome, Part};
 
+/// A lone misère heap up to this size goes to native code first, whose table then serves a loop of queries.
+const LARGEST_SEARCHED: i64 = 1 << 24;
+
 pub struct HeapTheory;
 
 /// In misère play, a heap of a subtraction game acts as a Nim heap.
@@ -41,6 +44,7 @@ impl Method for HeapTheory {
     fn outcome(&self, solver: &mut Solver, parts: &[Part], misere: bool) -> Reply<Outcome> {
         let part = lone(parts)?;
         let (value, basis) = match two_fields(part) {
+            None if misere && lone_field(part) > Some(LARGEST_SEARCHED) => self.misere_value(solver, parts)?,
             _ if misere => return Err(Pass),
             Some(heaps) => {
                 (solver.cache.heaps.wythoff_wins(&solver.rules, part.game(), heaps).ok_or(Pass)?.into(), Basis::Theorem)
