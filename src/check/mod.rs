@@ -46,7 +46,7 @@ pub enum Mode {
 
 /// One input, with its imports written out.
 #[derive(Default)]
-pub struct Input {
+pub struct Parsed {
     pub statements: Vec<ast::Statement>,
     /// What each `graph ... from` names, by the span of the file's name.
     pub edge_lists: FxHashMap<Span, Edges>,
@@ -62,8 +62,8 @@ pub struct Checked {
     pub carried: Vec<(GlobalId, GlobalId)>,
 }
 
-pub fn check(before: &Environment, input: Input, mode: Mode, sources: &Sources, budget: &Budget) -> Result<Checked> {
-    let Input { statements, edge_lists } = input;
+pub fn check(before: &Environment, input: Parsed, mode: Mode, sources: &Sources, budget: &Budget) -> Result<Checked> {
+    let Parsed { statements, edge_lists } = input;
     let mut outline = declare::declare(before, &statements, edge_lists, mode, sources);
     let (outputs, types) = infer::infer(&outline, sources, budget)?;
     let mut errors = std::mem::take(&mut outline.errors);

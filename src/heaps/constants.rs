@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use crate::analysis::shape::{Counting, InFrame, Step};
 use crate::budget::Budget;
+use crate::builtins;
 use crate::error::{ErrorKind, Result};
-use crate::eval::{Interpreter, builtins};
+use crate::eval::Interpreter;
 use crate::ir::{Expr, Pattern, Type};
 use crate::value::{Instance, IntRange, Value};
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Script, Session};
 use crate::budget::Budget;
-use crate::check::{self, Checked, Edges, Input};
+use crate::check::{self, Checked, Edges, Parsed};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::source::{Source, SourceId, Sources};
@@ -21,7 +21,7 @@ struct Loader<'a> {
     sources: &'a mut Sources,
     host: &'a mut dyn Host,
     budget: &'a Budget,
-    input: Input,
+    input: Parsed,
     remarks: Vec<Error>,
     /// The files that are being read, outermost first, each with its name for messages.
     open: Vec<(PathBuf, String)>,

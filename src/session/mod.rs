@@ -17,7 +17,7 @@ use std::time::Duration;
 use context::Context;
 
 use crate::budget::{Budget, DEFAULT_MEMORY};
-use crate::check::{self, Checked, Environment, Input, Mode};
+use crate::check::{self, Checked, Environment, Mode, Parsed};
 use crate::error::Result;
 use crate::eval::World;
 use crate::host::Host;
@@ -100,7 +100,7 @@ impl Session {
         let prelude = sources.add(Script::typed("prelude", PRELUDE).source);
         // The prelude has a budget of its own, so that no choice of limits can fail it.
         let environment = with_stack(|| {
-            let input = Input { statements: syntax::parse(PRELUDE, prelude)?, ..Input::default() };
+            let input = Parsed { statements: syntax::parse(PRELUDE, prelude)?, ..Parsed::default() };
             check::check(&Environment::default(), input, Mode::Prelude, &sources, &Budget::default())
         });
         let environment = environment.expect("the prelude is sound").environment;
