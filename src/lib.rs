@@ -23,7 +23,6 @@
 
 mod allocator;
 
-#[allow(dead_code, unused_imports)] // Until the solver asks.
 mod analysis;
 
 mod budget;

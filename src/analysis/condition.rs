@@ -151,7 +151,7 @@ impl Condition {
 #[derive(Clone, Default)]
 struct Branch<'a> {
     assumed: System,
-    choices: Vec<&'a [Condition]>,
+    choices: Vec<Vec<&'a Condition>>,
 }
 
 impl<'a> Branch<'a> {
@@ -159,29 +159,24 @@ impl<'a> Branch<'a> {
         match condition {
             Condition::NotNegative(linear) => self.assumed.0.push(linear.clone()),
             Condition::All(members) => return members.iter().fold(self, Branch::with),
-            Condition::Any(members) => self.choices.push(members),
+            Condition::Any(members) => self.choices.push(members.iter().collect()),
         }
         self
     }
 
     /// Takes the choice with the fewest ways left first, so that facts which do not matter seldom split the search.
     fn refute(mut self, steps: &mut usize) -> bool {
-        let mut fewest: Option<(usize, Vec<&Condition>)> = None;
-        for (index, choice) in self.choices.iter().enumerate() {
-            let Some(left) = steps.checked_sub(choice.len()) else { return false };
+        for ways in &mut self.choices {
+            let Some(left) = steps.checked_sub(ways.len()) else { return false };
             *steps = left;
             let assuming = |way| Branch { assumed: self.assumed.clone(), choices: Vec::new() }.with(way).assumed;
-            let ways: Vec<_> = choice.iter().filter(|way| !assuming(way).is_impossible()).collect();
-            let is_forced = ways.len() <= 1;
-            if fewest.as_ref().is_none_or(|fewest| ways.len() < fewest.1.len()) {
-                fewest = Some((index, ways));
-            }
-            if is_forced {
+            ways.retain(|way| !assuming(way).is_impossible());
+            if ways.len() <= 1 {
                 break;
             }
         }
-        let Some((index, ways)) = fewest else { return self.assumed.is_impossible() };
-        self.choices.remove(index);
+        let fewest = (0..self.choices.len()).min_by_key(|&index| self.choices[index].len());
+        let Some(ways) = fewest.map(|index| self.choices.remove(index)) else { return self.assumed.is_impossible() };
         ways.into_iter().all(|way| self.clone().with(way).refute(steps))
     }
 }

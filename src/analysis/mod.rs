@@ -3,6 +3,7 @@
 //! `interval`, `linear`, `condition` and `term` are the arithmetic. `dependence` says what is constant, and `symbolic`
 //! follows an expression whose names have no values. `shape` and `termination` draw the conclusions.
 
+mod bit_test;
 mod condition;
 mod dependence;
 mod interval;
@@ -14,6 +15,7 @@ mod termination;
 #[cfg(test)]
 mod tests;
 
+pub use bit_test::tested_bit;
 pub use condition::Condition;
 pub use dependence::{Dependency, depends_on, depends_through_calls};
 pub use interval::Interval;

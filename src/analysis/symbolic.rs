@@ -7,6 +7,7 @@ use super::{Dependency, depends_on};
 use crate::ir::{Build, Builtin, CompareOp, Expr, ExprKind, FunctionId, IntOp, Pattern, Slot, Type};
 use crate::value::Value;
 
+pub const MOST_NODES: usize = 5000;
 const MOST_DEPTH: usize = 64;
 const MOST_PARTS: usize = 64;
 
@@ -48,6 +49,10 @@ impl<T> Environment<T> {
     /// For an evaluation that gives up after so many nodes.
     pub fn new(names: impl IntoIterator<Item = (Slot, T)>, nodes: usize) -> Self {
         Environment { names: names.into_iter().collect(), nodes_left: nodes, depth: 0 }
+    }
+
+    pub fn forget(&mut self, pattern: &Pattern) {
+        pattern.slots().iter().for_each(|slot| drop(self.names.remove(slot)));
     }
 
     /// Whether the expression uses a name that has a symbol.
@@ -163,6 +168,10 @@ pub trait Evaluator: Sized {
         self.apply(operation, &operands)
     }
 
+    fn conjoin(&mut self, earlier: Option<Self::Scalar>, truth: Self::Scalar) -> Option<Self::Scalar> {
+        if let Some(earlier) = earlier { self.apply(Operation::And, &[earlier, truth]) } else { Some(truth) }
+    }
+
     fn unfold(&mut self, expr: &Expr) -> Option<SymbolOf<Self>> {
         use ExprKind::*;
         match &expr.kind {
@@ -200,8 +209,7 @@ pub trait Evaluator: Sized {
                 for (op, operand) in links {
                     let right = self.symbol(operand)?;
                     let own = self.compare(*op, &left, &right)?;
-                    (left, all) =
-                        (right, Some(if let Some(all) = all { self.apply(Operation::And, &[all, own])? } else { own }));
+                    (left, all) = (right, Some(self.conjoin(all, own)?));
                 }
                 all
             }

@@ -6,7 +6,7 @@ use super::Source;
 use super::kernel::MOST_HEAPS;
 use super::periodicity::{self, Period};
 use super::recognise::{Recognised, Recogniser};
-use super::table::Table;
+use super::table::ValueTable;
 use super::theorem::Theorem;
 use crate::error::{Error, Result};
 use crate::value::{Brief, Instance, IntRange, Part, Value};
@@ -31,9 +31,9 @@ pub struct Heap {
 }
 
 pub struct Tables {
-    pub values: Table,
+    pub values: ValueTable,
     /// For a subtraction game, which heaps have the value 0.
-    pub outcomes: Table,
+    pub outcomes: ValueTable,
     /// The heaps below this have all their classes in `game.moves`.
     risen: usize,
     /// Whether some larger heap has a class that is not understood.
@@ -226,7 +226,7 @@ impl Heap {
 impl Tables {
     fn of<'a>(tables: &'a mut Option<Box<Tables>>, game: &Recognised) -> &'a mut Tables {
         tables.get_or_insert_with(|| {
-            let (values, outcomes) = (Table::default(), Table::for_outcomes());
+            let (values, outcomes) = (ValueTable::default(), ValueTable::for_outcomes());
             Box::new(Tables { values, outcomes, risen: 0, stuck: false, subtracts: game.moves.is_subtraction() })
         })
     }

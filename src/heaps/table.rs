@@ -8,16 +8,16 @@ use crate::budget::Budget;
 use crate::error::Result;
 
 #[derive(Default)]
-pub struct Table {
+pub struct ValueTable {
     pub kernel: Kernel,
     pub period: Option<Period>,
     /// The length at which a period was last looked for.
     searched: usize,
 }
 
-impl Table {
-    pub fn for_outcomes() -> Table {
-        Table { kernel: Kernel::for_outcomes(), ..Table::default() }
+impl ValueTable {
+    pub fn for_outcomes() -> ValueTable {
+        ValueTable { kernel: Kernel::for_outcomes(), ..ValueTable::default() }
     }
 
     pub fn len(&self) -> usize {

@@ -29,7 +29,7 @@ const BINDER: Unknown = Unknown::Binder(0);
 pub type ReadingsByBinder = FxHashMap<(usize, usize), Option<Reading>>;
 
 /// For each value `x` of the binder in `binder`, there is a move that leaves the fields `start + slope * x`.
-struct Run {
+struct LinearMoves {
     binder: Interval,
     /// Each start and slope.
     fields: SmallVec<[(i128, i64); 3]>,
@@ -44,18 +44,18 @@ pub enum Goal {
 }
 
 /// Is told of each move that is looked at: whether it reaches the goal, its rule, its binders and what it leaves.
-pub type Visitor<'a> = dyn FnMut(bool, &Rule, &[Value], &[Part]) -> Flow + 'a;
+pub type MoveVisitor<'a> = dyn FnMut(bool, &Rule, &[Value], &[Part]) -> Flow + 'a;
 
 impl Heaps {
     /// Visits at least the moves that reach the goal. Gives false, and visits none, unless the part's value is known.
-    pub fn each_move_to(&mut self, rules: &Rules, part: &Part, goal: Goal, visit: &mut Visitor) -> Result<bool> {
+    pub fn each_move_to(&mut self, rules: &Rules, part: &Part, goal: Goal, visit: &mut MoveVisitor) -> Result<bool> {
         let is_wythoff = two_fields(part).is_some_and(|heaps| self.wythoff_wins(rules, part.game(), heaps).is_some());
         let known = self.game(rules, part.game());
         known.heap(rules, &part.instance)?;
         let heap = known.current.as_ref().and_then(|current| current.1.as_ref());
-        let checker = match (goal, heap) {
-            (Goal::Value(value), Some(heap)) if value_of(heap, part).is_some() => Checker::Value(heap, value),
-            (Goal::GoldenPair, _) if is_wythoff => Checker::GoldenPair,
+        let test = match (goal, heap) {
+            (Goal::Value(value), Some(heap)) if value_of(heap, part).is_some() => GoalTest::Value(heap, value),
+            (Goal::GoldenPair, _) if is_wythoff => GoalTest::GoldenPair,
             _ => return Ok(false),
         };
         let program = rules.world.program();
@@ -63,7 +63,7 @@ impl Heaps {
         rules.interpret(|interpreter| {
             interpreter.open_frames(&part.instance, &part.fields, game.frame);
             let mut search =
-                MoveSearch { program: &program, game, part, checker, readings, budget, binders: Vec::new(), visit };
+                MoveSearch { program: &program, game, part, test, readings, budget, binders: Vec::new(), visit };
             for rule in 0..game.rules.len() {
                 if search.clauses(interpreter, rule, 0)? == Flow::Stop {
                     break;
@@ -82,11 +82,11 @@ struct MoveSearch<'a, 'v> {
     program: &'a Program,
     game: &'a Game,
     part: &'a Part,
-    checker: Checker<'a>,
+    test: GoalTest<'a>,
     readings: &'a mut ReadingsByBinder,
     budget: &'a Budget,
     binders: Vec<Value>,
-    visit: &'a mut Visitor<'v>,
+    visit: &'a mut MoveVisitor<'v>,
 }
 
 impl MoveSearch<'_, '_> {
@@ -103,7 +103,7 @@ impl MoveSearch<'_, '_> {
         }
         let target = interpreter.at(0).value(&written.target)?;
         let parts = &target.as_position().parts;
-        Ok((self.visit)(self.checker.accepts(parts), written, &self.binders, parts))
+        Ok((self.visit)(self.test.accepts(parts), written, &self.binders, parts))
     }
 
     fn item(&mut self, interpreter: &mut Interpreter, rule: usize, clause: usize, item: Value) -> Result<Flow> {
@@ -131,7 +131,7 @@ impl MoveSearch<'_, '_> {
         for found in 0.. {
             for run in runs.iter_mut().filter(|run| visited.is_none_or(|visited| run.binder.first == visited)) {
                 let from = if visited.is_some() { run.binder.first.checked_add(1) } else { Some(run.binder.first) };
-                let hit = from.map_or(Ok(None), |from| self.checker.next_hit(run, from, self.budget))?;
+                let hit = from.map_or(Ok(None), |from| self.test.next_hit(run, from, self.budget))?;
                 run.binder = hit.map_or(Interval::new(1, 0), |hit| Interval::new(hit, run.binder.last));
             }
             runs.retain(|run| !run.binder.is_empty());
@@ -153,7 +153,7 @@ impl MoveSearch<'_, '_> {
         rule: usize,
         clause: usize,
         items: &Value,
-    ) -> Result<Option<Vec<Run>>> {
+    ) -> Result<Option<Vec<LinearMoves>>> {
         let written = &self.game.rules[rule];
         let (Value::Range(range), &Clause::For(Pattern::Local(slot), _), LONG_RANGE..) =
             (items, &written.clauses[clause], items.len())
@@ -169,7 +169,7 @@ impl MoveSearch<'_, '_> {
             for case in &reading.cases {
                 let allowed = case.system.0.iter().map(along).map(|(start, slope)| Interval::solving(slope, start));
                 let fields = case.fields.iter().map(along).collect();
-                runs.push(Run { binder: allowed.fold(range, Interval::meet), fields });
+                runs.push(LinearMoves { binder: allowed.fold(range, Interval::meet), fields });
             }
             runs.len() <= MOST_RUNS
         };
@@ -181,37 +181,37 @@ impl MoveSearch<'_, '_> {
 }
 
 #[derive(Clone, Copy)]
-enum Checker<'a> {
+enum GoalTest<'a> {
     Value(&'a Heap, i64),
     GoldenPair,
 }
 
-impl Checker<'_> {
+impl GoalTest<'_> {
     fn accepts(self, parts: &[Part]) -> bool {
         match self {
-            Checker::Value(heap, value) => {
+            GoalTest::Value(heap, value) => {
                 parts.iter().try_fold(0, |total, part| Some(total ^ value_of(heap, part)?)) == Some(value)
             }
-            Checker::GoldenPair => parts.iter().filter_map(two_fields).all(wythoff_loses),
+            GoalTest::GoldenPair => parts.iter().filter_map(two_fields).all(wythoff_loses),
         }
     }
 
     /// A value of the binder from `from` on, such that no earlier one reaches the goal. None if none does.
-    fn next_hit(self, run: &Run, from: i64, budget: &Budget) -> Result<Option<i64>> {
+    fn next_hit(self, run: &LinearMoves, from: i64, budget: &Budget) -> Result<Option<i64>> {
         if from > run.binder.last {
             return Ok(None);
         }
         let fields =
             run.fields.iter().map(|&(start, slope)| ((start + i128::from(slope) * i128::from(from)) as i64, slope));
         let steps = match self {
-            Checker::Value(heap, value) => {
+            GoalTest::Value(heap, value) => {
                 let scale = heap.game.scale;
                 let heaps =
                     fields.map(|(field, slope)| (scale.counters(field), if scale.upward { -slope } else { slope }));
                 let heaps: SmallVec<[_; 3]> = heaps.collect();
                 steps_to_value(heap, value, &heaps, run.binder.last.abs_diff(from), budget)?
             }
-            Checker::GoldenPair => steps_to_golden_pair(&fields.collect::<Vec<_>>()),
+            GoalTest::GoldenPair => steps_to_golden_pair(&fields.collect::<Vec<_>>()),
         };
         Ok(steps.and_then(|steps| from.checked_add_unsigned(steps)).filter(|&hit| hit <= run.binder.last))
     }

@@ -1,19 +1,14 @@
 //! Runs a statement's long fold or loop as native code, which asks the solver as it goes.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use super::compile::{Code, LoopSource, compile_statement};
 use super::runtime::effects::LoopEffects;
 use super::runtime::machine::Machine;
-use super::runtime::queries::QueryCache;
 use crate::error::Result;
 use crate::eval::Rules;
 use crate::value::Value;
 
 pub struct CompiledLoop {
     code: Code,
-    _caches: Vec<Rc<RefCell<QueryCache>>>,
     machine: Box<Machine>,
     /// Of a `for`.
     turns: Option<u64>,
@@ -22,9 +17,9 @@ pub struct CompiledLoop {
 impl CompiledLoop {
     /// For a statement with these slots. None if it uses what is not compiled.
     pub fn new(rules: &Rules, source: LoopSource, frame: &[Value]) -> Option<CompiledLoop> {
-        let (code, caches) = compile_statement(rules, source, frame).ok()?;
+        let code = compile_statement(rules, source, frame).ok()?;
         let turns = if let LoopSource::Loop(_, items, _) = source { items.map(Value::len) } else { None };
-        Some(CompiledLoop { code, turns, _caches: caches, machine: Machine::new(rules.clone()) })
+        Some(CompiledLoop { code, turns, machine: Machine::new(rules.clone()) })
     }
 
     /// Takes the words that [`LoopSource`] names, and gives the others. None after a fault, which the interpreter will

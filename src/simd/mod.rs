@@ -42,7 +42,7 @@ pub struct ValueSet {
 /// The words that are ORed at once.
 pub const ROW: usize = 32;
 
-pub type Row = [u64; ROW];
+pub type BitRow = [u64; ROW];
 
 /// The most pairs that one call of [`Lanes::sift`] takes.
 pub const MOST_SIFTED: usize = 4096;
@@ -76,7 +76,7 @@ pub trait Lanes: Copy {
 
     /// The OR of the rows that start at `start - distance`, for each distance.
     #[inline(always)]
-    fn or_rows(self, words: &[u64], start: usize, distances: &[u32]) -> Row {
+    fn or_rows(self, words: &[u64], start: usize, distances: &[u32]) -> BitRow {
         let mut all = [0; ROW];
         for &distance in distances {
             all.iter_mut().zip(&words[start - distance as usize..][..ROW]).for_each(|(all, word)| *all |= word);

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
 
-use super::{Entry, Job, Lanes, MOST_SIFTED, Portable, ROW, Row, ValueSet, mark_pairs};
+use super::{BitRow, Entry, Job, Lanes, MOST_SIFTED, Portable, ROW, ValueSet, mark_pairs};
 
 macro_rules! instruction_set {
     ($name:ident, $($feature:tt),*) => {
@@ -45,7 +45,7 @@ instruction_set!(
 macro_rules! or_rows {
     ($vector:ty, $zero:ident, $load:ident, $or:ident) => {
         #[inline(always)]
-        fn or_rows(self, words: &[u64], start: usize, distances: &[u32]) -> Row {
+        fn or_rows(self, words: &[u64], start: usize, distances: &[u32]) -> BitRow {
             assert!(start < words.len() && ROW <= words.len() - start);
             // SAFETY: the instructions are there, a row is a whole number of vectors, and each row starts between
             // the first word and `start`, where a row has just been seen to fit.

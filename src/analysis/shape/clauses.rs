@@ -1,6 +1,6 @@
 //! Reads a rule's clauses as steps to run, and inequalities for what is left.
 
-use super::reader::{Other, Reader, equals_one_of, targets};
+use super::reader::{HeapReader, Other, equals_one_of, targets};
 use super::steps::{Counting, InFrame, Step};
 use crate::analysis::symbolic::{Evaluator, Operation, Symbol};
 use crate::analysis::term::Term;
@@ -33,10 +33,10 @@ impl Reading {
         (rule, first): (&Rule, usize),
         listed: u32,
     ) -> (Option<Reading>, u32) {
-        let mut reader = Reader::new(program, game, unknowns);
+        let mut reader = HeapReader::new(program, game, unknowns);
         let mut binders = Binders { listed, ranges: 0, extremes: Vec::new(), holds: Vec::new() };
         let cases = binders.cases(&mut reader, &rule.clauses[first..], &rule.target);
-        let Reader { steps, slots, computed, .. } = reader;
+        let HeapReader { steps, slots, computed, .. } = reader;
         (cases.map(|cases| Reading { steps, slots, cases, binders: binders.extremes, computed }), binders.ranges)
     }
 
@@ -72,7 +72,7 @@ struct Binders {
 type Item = Symbol<Term, Other>;
 
 impl Binders {
-    fn cases(&mut self, reader: &mut Reader, clauses: &[Clause], target: &Expr) -> Option<Vec<Case>> {
+    fn cases(&mut self, reader: &mut HeapReader, clauses: &[Clause], target: &Expr) -> Option<Vec<Case>> {
         self.clauses(reader, clauses)?;
         let mut cases = Vec::new();
         for (condition, fields) in targets(reader.symbol(target)?)? {
@@ -82,7 +82,7 @@ impl Binders {
         (!reader.has_unchecked_root).then_some(cases)
     }
 
-    fn clauses(&mut self, reader: &mut Reader, clauses: &[Clause]) -> Option<()> {
+    fn clauses(&mut self, reader: &mut HeapReader, clauses: &[Clause]) -> Option<()> {
         clauses.iter().try_for_each(|clause| match clause {
             Clause::For(pattern, source) => {
                 self.item(reader, reader.here(pattern), source).and_then(|item| reader.bind(pattern, item))
@@ -92,7 +92,7 @@ impl Binders {
         })
     }
 
-    fn guard(&mut self, reader: &mut Reader, condition: &Expr) -> Option<()> {
+    fn guard(&mut self, reader: &mut HeapReader, condition: &Expr) -> Option<()> {
         reader.nested(|reader| match &condition.kind {
             _ if reader.is_fixed(condition) => reader.step(Step::If(reader.here(condition))).map(drop),
             ExprKind::And(first, second) => self.guard(reader, first).and_then(|()| self.guard(reader, second)),
@@ -112,7 +112,7 @@ impl Binders {
     }
 
     /// Any item of the source, which the pattern is to be bound to.
-    fn item(&mut self, reader: &mut Reader, pattern: InFrame<Pattern>, source: &Expr) -> Option<Item> {
+    fn item(&mut self, reader: &mut HeapReader, pattern: InFrame<Pattern>, source: &Expr) -> Option<Item> {
         let (game, is_fixed) = (reader.game, reader.is_fixed(source));
         reader.nested(|reader| match &source.kind {
             ExprKind::Range(bounds) => {
@@ -175,7 +175,7 @@ impl Binders {
     /// Goes through the sequence from `first` to `end + extra`.
     fn count(
         &mut self,
-        reader: &mut Reader,
+        reader: &mut HeapReader,
         pattern: InFrame<Pattern>,
         sequence: Option<Builtin>,
         first: Linear,

@@ -1,12 +1,11 @@
 //! Evaluates an expression for every heap at once, exactly. What is the same for every heap becomes a step.
 
 use super::steps::{InFrame, Step};
-use crate::analysis::symbolic::{Environment, Evaluator, Operation, Symbol, SymbolOf};
+use crate::analysis::symbolic::{Environment, Evaluator, MOST_NODES, Operation, Symbol, SymbolOf};
 use crate::analysis::term::Term;
 use crate::analysis::{Condition, Dependency, Linear, Unknown, depends_on};
 use crate::ir::{Build, Builtin, CompareOp, Expr, ExprKind, FunctionId, Game, IntOp, Pattern, Program, Slot, Type};
 
-const MOST_NODES: usize = 5000;
 const MOST_STEPS: usize = 256;
 const MOST_TARGETS: usize = 64;
 
@@ -22,7 +21,7 @@ pub enum Other {
     Root(Builtin, Term, i64),
 }
 
-pub struct Reader<'a> {
+pub struct HeapReader<'a> {
     program: &'a Program,
     pub game: &'a Game,
     /// A name that is not here holds the same value for every heap.
@@ -41,11 +40,11 @@ pub struct Reader<'a> {
     pub has_unchecked_root: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HeapReader<'a> {
     /// `unknowns` says which of the game's slots hold which unknown.
-    pub fn new(program: &'a Program, game: &'a Game, unknowns: &[(Slot, Unknown)]) -> Reader<'a> {
+    pub fn new(program: &'a Program, game: &'a Game, unknowns: &[(Slot, Unknown)]) -> HeapReader<'a> {
         let names = unknowns.iter().map(|&(slot, unknown)| (slot, Symbol::Scalar(unknown.into())));
-        let mut reader = Reader {
+        let mut reader = HeapReader {
             program,
             game,
             environment: Environment::new(names, MOST_NODES),
@@ -141,7 +140,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Evaluator for Reader<'_> {
+impl Evaluator for HeapReader<'_> {
     type Scalar = Term;
     type Other = Other;
 
@@ -230,10 +229,8 @@ impl Evaluator for Reader<'_> {
 
     fn bind(&mut self, pattern: &Pattern, symbol: SymbolOf<Self>) -> Option<()> {
         let Symbol::Other(Other::Fixed) = symbol else { return self.destructure(pattern, symbol) };
-        for slot in pattern.slots() {
-            self.environment.names.remove(&slot);
-            self.named.retain(|known| known.0 != Dependency::Slot(self.base + slot));
-        }
+        self.environment.forget(pattern);
+        self.named.retain(|known| pattern.slots().iter().all(|slot| known.0 != Dependency::Slot(self.base + slot)));
         Some(())
     }
 

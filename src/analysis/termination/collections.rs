@@ -22,7 +22,7 @@ pub struct Collection {
     /// Of the items, if they are ints.
     pub total: Linear,
     ty: Type,
-    items: Items,
+    items: Contents,
     /// The items that have been looked at, by index. An index may be out of range.
     seen: Vec<(Linear, Estimate)>,
     /// Values that it holds, each under a condition.
@@ -31,7 +31,7 @@ pub struct Collection {
 
 /// Other collections are given by their places in `Estimator::collections`.
 #[derive(Clone)]
-pub enum Items {
+pub enum Contents {
     Any(Naturals),
     AtLeast(i64),
     Between(Linear, Linear),
@@ -59,18 +59,24 @@ impl Collection {
 
     fn has_index(&self, index: &Linear) -> Condition {
         match &self.items {
-            Items::Range(first, last) => index.between(0, last - first),
+            Contents::Range(first, last) => index.between(0, last - first),
             _ => index.between(0, &self.length - 1),
         }
     }
 }
 
 impl Estimator<'_> {
-    pub fn new_collection(&mut self, ty: &Type, items: Items, length: Option<Linear>, total: Option<Linear>) -> usize {
+    pub fn new_collection(
+        &mut self,
+        ty: &Type,
+        items: Contents,
+        length: Option<Linear>,
+        total: Option<Linear>,
+    ) -> usize {
         let length = length.filter(Linear::is_small);
         let length = length.unwrap_or_else(|| self.facts.int_such_that(|length| length.at_least(0)));
         let total = total.filter(Linear::is_small).unwrap_or_else(|| self.facts.any_int());
-        if let Items::AtLeast(0..) = items {
+        if let Contents::AtLeast(0..) = items {
             self.facts.add(total.at_least(0));
         }
         self.collections.push(Collection { length, total, ty: ty.clone(), items, seen: vec![], members: vec![] });
@@ -88,14 +94,14 @@ impl Estimator<'_> {
     pub fn constant_collection(&mut self, value: &Value, ty: &Type) -> Option<usize> {
         let (item_type, length) = (ty.item()?, i64::try_from(value.len()).ok()?);
         let items = match value {
-            Value::Range(range) => Items::Range(range.first.into(), range.last.into()),
+            Value::Range(range) => Contents::Range(range.first.into(), range.last.into()),
             _ if value.len() <= LONGEST_CONSTANT => {
-                Items::Listed(value.items().map(|item| self.constant(&item, &item_type)).collect())
+                Contents::Listed(value.items().map(|item| self.constant(&item, &item_type)).collect())
             }
             _ if item_type == Type::Int => {
-                Items::Between(value.items().min()?.as_int().into(), value.items().max()?.as_int().into())
+                Contents::Between(value.items().min()?.as_int().into(), value.items().max()?.as_int().into())
             }
-            _ => Items::Any(Naturals::Nowhere),
+            _ => Contents::Any(Naturals::Nowhere),
         };
         Some(self.new_collection(ty, items, Some(length.into()), None))
     }
@@ -105,12 +111,12 @@ impl Estimator<'_> {
             let sizes = cases.iter().map(|(when, id)| (when.clone(), size(self, *id))).collect();
             Some(self.facts.select(sizes))
         });
-        self.new_collection(ty, Items::SomeOf(cases.iter().map(|case| case.1).collect()), length, total)
+        self.new_collection(ty, Contents::SomeOf(cases.iter().map(|case| case.1).collect()), length, total)
     }
 
     pub fn collection(&mut self, expr: &Expr) -> usize {
         let known = self.value(expr).collection();
-        known.unwrap_or_else(|| self.new_collection(&expr.ty, Items::Any(Naturals::Nowhere), None, None))
+        known.unwrap_or_else(|| self.new_collection(&expr.ty, Contents::Any(Naturals::Nowhere), None, None))
     }
 
     pub fn item_of(&mut self, source: &Expr) -> (Condition, Estimate) {
@@ -147,38 +153,40 @@ impl Estimator<'_> {
     fn find_item(&mut self, id: usize, index: &Linear, ty: &Type) -> Option<(Condition, Estimate)> {
         let (always, any) = (Condition::from(true), self.facts.any_int());
         Some(match self.collections[id].items.clone() {
-            Items::Any(naturals) => (always, self.any(ty, &naturals)),
-            Items::AtLeast(least) => {
+            Contents::Any(naturals) => (always, self.any(ty, &naturals)),
+            Contents::AtLeast(least) => {
                 let others = (self.length(id) - 1).times(least)?;
                 (any.between(least, self.total(id) - others), int(any))
             }
-            Items::Between(first, last) => (any.between(first, last), int(any)),
-            Items::Range(first, _) => (always, int(self.facts.linear(&(first + index).into()))),
-            Items::Listed(items) if let Some(index) = index.literal() => (always, items.get(index as usize)?.clone()),
-            Items::Listed(items) => {
+            Contents::Between(first, last) => (any.between(first, last), int(any)),
+            Contents::Range(first, _) => (always, int(self.facts.linear(&(first + index).into()))),
+            Contents::Listed(items) if let Some(index) = index.literal() => {
+                (always, items.get(index as usize)?.clone())
+            }
+            Contents::Listed(items) => {
                 self.pick(items.into_iter().map(|item| (true.into(), item)).collect(), index, ty)?
             }
-            Items::Enumerated(list) => (always, Symbol::Items(vec![int(index.clone()), self.item(list, index)])),
-            Items::Replaced(list, place, item) => {
+            Contents::Enumerated(list) => (always, Symbol::Items(vec![int(index.clone()), self.item(list, index)])),
+            Contents::Replaced(list, place, item) => {
                 let cases = vec![(index.equals(&place), item), (!index.equals(&place), self.item(list, index))];
                 (always, self.select(cases, ty)?)
             }
-            Items::AllOf(sources) | Items::SomeOf(sources) => {
+            Contents::AllOf(sources) | Contents::SomeOf(sources) => {
                 let cases = sources.into_iter().map(|source| self.some_item(source)).collect();
                 self.pick(cases, &any, ty)?
             }
-            Items::Comprehension(inner, scope) => {
+            Contents::Comprehension(inner, scope) => {
                 let outer = std::mem::replace(&mut self.environment.names, scope);
                 let found = (self.clauses(&inner.clauses), self.value(&inner.item));
                 self.environment.names = outer;
                 found
             }
-            Items::NoLongerThan(most) => {
-                let item = self.new_collection(ty, Items::Any(Naturals::Nowhere), None, None);
+            Contents::NoLongerThan(most) => {
+                let item = self.new_collection(ty, Contents::Any(Naturals::Nowhere), None, None);
                 (self.length(item).at_most(most), collection(item))
             }
-            Items::Partitions(total) => {
-                let item = self.new_collection(ty, Items::AtLeast(1), None, None);
+            Contents::Partitions(total) => {
+                let item = self.new_collection(ty, Contents::AtLeast(1), None, None);
                 (self.total(item).equals(total), collection(item))
             }
         })
@@ -204,12 +212,14 @@ impl Estimator<'_> {
         let known = self.nested(|this| match this.collections[id].items.clone() {
             // One string in another is no item of it.
             _ if this.collections[id].ty == Type::Str => None,
-            Items::Range(first, last) => Some(this.linear(value)?.between(first, last)),
-            Items::Listed(items) => {
+            Contents::Range(first, last) => Some(this.linear(value)?.between(first, last)),
+            Contents::Listed(items) => {
                 let equalities = items.iter().map(|item| this.relation(CompareOp::Equal, item, value));
                 equalities.collect::<Option<Vec<_>>>().map(Condition::any)
             }
-            Items::AllOf(sources) => Some(Condition::any(sources.iter().map(|&source| this.contains(source, value)))),
+            Contents::AllOf(sources) => {
+                Some(Condition::any(sources.iter().map(|&source| this.contains(source, value))))
+            }
             _ => {
                 let (found, (exists, item)) = (this.facts.any_truth(), this.some_item(id));
                 let is_it = this.relation(CompareOp::Equal, &item, value)?;
@@ -245,7 +255,7 @@ impl Estimator<'_> {
                 let items = self.symbols(items)?;
                 let total = items.iter().try_fold(Linear::default(), |sum, item| Some(sum + self.linear(item)?));
                 let length = Some((items.len() as i64).into());
-                let list = self.new_collection(&Type::list(ty.item()?), Items::Listed(items), length, total);
+                let list = self.new_collection(&Type::list(ty.item()?), Contents::Listed(items), length, total);
                 self.converted(list, ty)
             }
             ExprKind::Comprehension(inner) => {
@@ -258,14 +268,14 @@ impl Estimator<'_> {
                     Some(other) => other.length.clone(),
                     None => self.facts.positive(&end - &first),
                 };
-                self.new_collection(ty, Items::Range(first, end - 1), Some(length), None)
+                self.new_collection(ty, Contents::Range(first, end - 1), Some(length), None)
             }
             ExprKind::Slice(list, bounds) => {
                 let (list, first) = (self.collection(list), self.int(&bounds.start));
                 let (whole, first) = (self.length(list), self.facts.positive(first));
                 let end = self.end(bounds).map_or(whole.clone(), |end| self.facts.min(end, whole));
                 let length = self.facts.positive(end - first);
-                self.new_collection(ty, Items::SomeOf(vec![list]), Some(length), None)
+                self.new_collection(ty, Contents::SomeOf(vec![list]), Some(length), None)
             }
             ExprKind::Combine(op, a, b) if *op != CollectionOp::Repeat => {
                 let (a, b) = (self.collection(a), self.collection(b));
@@ -289,14 +299,14 @@ impl Estimator<'_> {
         let most = self.length(list);
         let least = self.facts.min(&most, 1);
         let length = self.facts.int_such_that(|length| length.between(least, most));
-        self.new_collection(ty, Items::AllOf(vec![list]), Some(length), None)
+        self.new_collection(ty, Contents::AllOf(vec![list]), Some(length), None)
     }
 
     fn combine(&mut self, op: CollectionOp, a: usize, b: usize, ty: &Type) -> Option<usize> {
         let (left, right) = (self.length(a), self.length(b));
         if op == CollectionOp::Concatenate {
             let total = self.total(a) + self.total(b);
-            return Some(self.new_collection(ty, Items::AllOf(vec![a, b]), Some(left + right), Some(total)));
+            return Some(self.new_collection(ty, Contents::AllOf(vec![a, b]), Some(left + right), Some(total)));
         }
         let shared = self.facts.int_such_that(|shared| shared.between(0, &left) & shared.at_most(&right));
         let (mut members, mut left_only) = (self.collections[a].members.clone(), Vec::new());
@@ -307,10 +317,10 @@ impl Estimator<'_> {
             left_only.push((holds & !is_shared, member));
         }
         let (items, length) = match op {
-            CollectionOp::Union => (Items::AllOf(vec![a, b]), left + right - shared),
-            CollectionOp::Intersection => (Items::SomeOf(vec![a]), shared),
-            CollectionOp::Difference => (Items::SomeOf(vec![a]), left - shared),
-            _ => (Items::SomeOf(vec![a, b]), left + right - &shared - shared),
+            CollectionOp::Union => (Contents::AllOf(vec![a, b]), left + right - shared),
+            CollectionOp::Intersection => (Contents::SomeOf(vec![a]), shared),
+            CollectionOp::Difference => (Contents::SomeOf(vec![a]), left - shared),
+            _ => (Contents::SomeOf(vec![a, b]), left + right - &shared - shared),
         };
         let result = self.new_collection(ty, items, Some(length), None);
         if op == CollectionOp::Difference {
@@ -324,26 +334,27 @@ impl Estimator<'_> {
         if let (Divisors | Primes | Fibonacci | Partitions, [limit]) = (builtin, arguments) {
             let limit = self.int(limit);
             let least = Linear::from(if builtin == Primes { 2 } else { 1 });
-            let items = if builtin == Partitions { Items::Partitions(limit) } else { Items::Between(least, limit) };
+            let items =
+                if builtin == Partitions { Contents::Partitions(limit) } else { Contents::Between(least, limit) };
             return Some(self.new_collection(ty, items, None, None));
         }
         let source = self.collection(arguments.first().filter(|first| first.ty.item().is_some())?);
         let (length, total) = (self.length(source), self.total(source));
         let (items, length, total) = match (builtin, &arguments[1..]) {
             (Set, []) => return Some(self.converted(source, ty)),
-            (List | Sort | Reverse, []) => (Items::AllOf(vec![source]), Some(length), Some(total)),
-            (Enumerate, []) => (Items::Enumerated(source), Some(length), None),
-            (Shape, []) => (Items::Any(Naturals::Nowhere), Some(length), None),
-            (Regions | Components | Subsets | Combinations, _) => (Items::NoLongerThan(length), None, None),
+            (List | Sort | Reverse, []) => (Contents::AllOf(vec![source]), Some(length), Some(total)),
+            (Enumerate, []) => (Contents::Enumerated(source), Some(length), None),
+            (Shape, []) => (Contents::Any(Naturals::Nowhere), Some(length), None),
+            (Regions | Components | Subsets | Combinations, _) => (Contents::NoLongerThan(length), None, None),
             (Replace, [index, item]) if *ty != Type::Str => {
                 let (index, new) = (self.int(index), self.value(item));
                 let total = self.int_at(source, &index).zip(self.linear(&new)).map(|(old, new)| total - old + new);
-                (Items::Replaced(source, index, new), Some(length), total)
+                (Contents::Replaced(source, index, new), Some(length), total)
             }
             (Remove, [index]) => {
                 let index = self.int(index);
                 let total = self.int_at(source, &index).map(|old| total - old);
-                (Items::SomeOf(vec![source]), Some(self.facts.positive(length - 1)), total)
+                (Contents::SomeOf(vec![source]), Some(self.facts.positive(length - 1)), total)
             }
             _ => return None,
         };
@@ -352,7 +363,7 @@ impl Estimator<'_> {
 
     /// With one loop it is no longer than its source, and loses what it drops or lowers of the items looked at.
     fn comprehension(&mut self, inner: &Comprehension, ty: &Type) -> usize {
-        let items = Items::Comprehension(Rc::new(inner.clone()), self.environment.names.clone());
+        let items = Contents::Comprehension(Rc::new(inner.clone()), self.environment.names.clone());
         let result = self.new_collection(ty, items, None, None);
         let [Clause::For(pattern, source), rest @ ..] = &inner.clauses[..] else { return result };
         if rest.iter().any(|clause| matches!(clause, Clause::For(..))) {

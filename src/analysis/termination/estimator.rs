@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::collections::{Collection, Items};
+use super::collections::{Collection, Contents};
 use super::facts::Facts;
 use crate::analysis::symbolic::{Environment, Evaluator, Operation, Symbol, sum};
 use crate::analysis::term::Term;
@@ -77,9 +77,9 @@ impl<'a> Estimator<'a> {
                 return Symbol::Items(members.iter().enumerate().map(|(index, ty)| self.any(ty, of(index))).collect());
             }
             _ if ty.item().is_none() => return Symbol::Other(Other::Anything),
-            (_, Naturals::Items(inner)) if **inner == Naturals::Here => Items::AtLeast(0),
-            (_, Naturals::Items(inner)) => Items::Any((**inner).clone()),
-            _ => Items::Any(Naturals::Nowhere),
+            (_, Naturals::Items(inner)) if **inner == Naturals::Here => Contents::AtLeast(0),
+            (_, Naturals::Items(inner)) => Contents::Any((**inner).clone()),
+            _ => Contents::Any(Naturals::Nowhere),
         };
         collection(self.new_collection(ty, items, None, None))
     }

@@ -38,7 +38,6 @@ struct Transition {
 pub fn always_ends(program: &Program, globals: &[Value], instance: &Instance) -> bool {
     let Some(mut open) = transitions(program, globals, instance) else { return false };
     let mut steps = MOST_STEPS;
-    open.retain(|transition| !transition.condition.excludes(&true.into(), &mut steps));
     loop {
         let edges: Vec<_> = open.iter().map(|transition| transition.games).collect();
         open.retain(|transition| leads_to(&edges, transition.games[1], transition.games[0]));
@@ -48,9 +47,13 @@ pub fn always_ends(program: &Program, globals: &[Value], instance: &Instance) ->
             leads_to(&edges, game, transition.games[0]) && leads_to(&edges, transition.games[0], game)
         });
         let sizes = cycle.iter().map(|transition| transition.sizes[0].len()).max().unwrap_or(0);
-        let Some(lowers) = ranks(sizes).iter().find_map(|rank| lowering(&cycle, rank, &mut steps)) else {
+        // Where no rank serves, that may be for the sake of a transition that is never made.
+        let lowers = ranks(sizes).iter().find_map(|rank| lowering(&cycle, rank, &mut steps)).unwrap_or_else(|| {
+            cycle.iter().map(|transition| transition.condition.excludes(&true.into(), &mut steps)).collect()
+        });
+        if !lowers.contains(&true) {
             return false;
-        };
+        }
         open = cycle.into_iter().zip(lowers).filter(|pair| !pair.1).map(|pair| pair.0).chain(others).collect();
     }
 }
@@ -89,10 +92,11 @@ fn lowering(transitions: &[Transition], rank: &Linear, steps: &mut usize) -> Opt
     for Transition { sizes, condition, .. } in transitions {
         let (before, after) = (at(&sizes[0])?, at(&sizes[1])?);
         let mut never = |other: Condition| condition.excludes(&other, steps);
-        if before != after && !never(before.below(&after)) {
+        let falls = before != after && never(after.at_least(&before));
+        if !falls && before != after && !never(before.below(&after)) {
             return None;
         }
-        lowers.push(before != after && never(after.at_least(&before)) && never(before.below(i64::MIN)));
+        lowers.push(falls && never(before.below(i64::MIN)));
     }
     lowers.contains(&true).then_some(lowers)
 }

@@ -3,7 +3,7 @@
 
 use super::{Meter, Stop};
 use crate::error::Result;
-use crate::simd::{Entry, Job, Lanes, ROW, Row};
+use crate::simd::{BitRow, Entry, Job, Lanes, ROW};
 
 /// The words that are settled at once. Of a row, one is lost in shifting.
 const BLOCK: usize = ROW - 1;
@@ -26,7 +26,7 @@ struct Shifts {
     /// For each shift within a word that occurs, the distances in words, ascending.
     groups: Vec<(usize, Vec<u32>)>,
     /// For each bit of a word, the heaps that can move to it, as far as a block reaches.
-    near: Vec<Row>,
+    near: Vec<BitRow>,
 }
 
 impl Shifts {

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use cranelift_codegen::Context;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
@@ -13,6 +12,7 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::{Emit, Refusal};
 use crate::native::runtime::calls;
+use crate::native::runtime::machine::Entry;
 
 pub const UNAVAILABLE: Refusal = Refusal::Form("native code is not available on this machine");
 
@@ -35,22 +35,43 @@ fn host_isa() -> Option<OwnedTargetIsa> {
     ISA.get_or_init(make).clone()
 }
 
-/// An empty function of so many words.
-pub fn start(parameters: usize) -> Emit<(JITModule, Context)> {
-    let module = JITModule::new(JITBuilder::with_isa(host_isa().ok_or(UNAVAILABLE)?, default_libcall_names()));
-    let mut context = module.make_context();
-    context.func.signature.params.resize(parameters, AbiParam::new(I64));
-    Ok((module, context))
+/// The machine code of one function, which is freed with it.
+pub struct Executable {
+    module: Option<JITModule>,
+    address: *const u8,
 }
 
-/// The address of the code.
-pub fn finish(module: &mut JITModule, context: &mut Context) -> Emit<*const u8> {
-    let function = module.declare_anonymous_function(&context.func.signature).map_err(|_| UNAVAILABLE)?;
-    let defined = module.define_function(function, context);
-    debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.map_err(|_| UNAVAILABLE)?;
-    module.finalize_definitions().map_err(|_| UNAVAILABLE)?;
-    Ok(module.get_finalized_function(function))
+impl Executable {
+    /// A function of so many words, which gives one. `write` fills the builder, and hands it back.
+    pub fn new<T>(
+        parameters: usize,
+        write: impl for<'f> FnOnce(FunctionBuilder<'f>) -> Emit<(FunctionBuilder<'f>, T)>,
+    ) -> Emit<(Executable, T)> {
+        let mut module = JITModule::new(JITBuilder::with_isa(host_isa().ok_or(UNAVAILABLE)?, default_libcall_names()));
+        let (mut context, mut frontend) = (module.make_context(), FunctionBuilderContext::new());
+        context.func.signature.params.resize(parameters, AbiParam::new(I64));
+        context.func.signature.returns.push(AbiParam::new(I64));
+        let (mut builder, result) = write(FunctionBuilder::new(&mut context.func, &mut frontend))?;
+        builder.seal_all_blocks();
+        builder.finalize(module.target_config());
+        let function = module.declare_anonymous_function(&context.func.signature).map_err(|_| UNAVAILABLE)?;
+        let defined = module.define_function(function, &mut context);
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.ok().and_then(|()| module.finalize_definitions().ok()).ok_or(UNAVAILABLE)?;
+        Ok((Executable { address: module.get_finalized_function(function), module: Some(module) }, result))
+    }
+
+    pub fn entry(&self) -> Entry {
+        // SAFETY: it is the address of a function. Whoever calls it must know that it takes the machine alone.
+        unsafe { std::mem::transmute::<*const u8, Entry>(self.address) }
+    }
+}
+
+impl Drop for Executable {
+    fn drop(&mut self) {
+        // SAFETY: to call an `Entry` is to promise that its code is still alive.
+        self.module.take().into_iter().for_each(|module| unsafe { module.free_memory() });
+    }
 }
 
 /// The address of [`calls::refuel`] in a form that keeps every register. A plain call, however seldom it is made, has
@@ -58,24 +79,21 @@ pub fn finish(module: &mut JITModule, context: &mut Context) -> Emit<*const u8> 
 pub fn refuelling() -> Option<usize> {
     static ADDRESS: OnceLock<Option<usize>> = OnceLock::new();
     *ADDRESS.get_or_init(|| {
-        let (mut module, mut context) = start(1).ok()?;
-        let plain: Signature = context.func.signature.clone();
-        context.func.signature.call_conv = CallConv::PreserveAll;
-        let mut frontend = FunctionBuilderContext::new();
-        let mut builder = FunctionBuilder::new(&mut context.func, &mut frontend);
-        let (entry, plain) = (builder.create_block(), builder.import_signature(plain));
-        builder.append_block_params_for_function_params(entry);
-        builder.switch_to_block(entry);
-        let machine = builder.block_params(entry)[0];
-        let address = builder.ins().iconst(I64, (calls::refuel as *const ()).expose_provenance() as i64);
-        builder.ins().call_indirect(plain, address, &[machine]);
-        builder.ins().return_(&[]);
-        builder.seal_all_blocks();
-        builder.finalize(module.target_config());
-        let address = finish(&mut module, &mut context).ok()?.expose_provenance();
+        let stub = Executable::new(1, |mut builder| {
+            builder.func.signature.returns.clear();
+            let plain: Signature = builder.func.signature.clone();
+            builder.func.signature.call_conv = CallConv::PreserveAll;
+            let (entry, plain) = (builder.create_block(), builder.import_signature(plain));
+            builder.append_block_params_for_function_params(entry);
+            builder.switch_to_block(entry);
+            let machine = builder.block_params(entry)[0];
+            let address = builder.ins().iconst(I64, (calls::refuel as *const ()).expose_provenance() as i64);
+            builder.ins().call_indirect(plain, address, &[machine]);
+            builder.ins().return_(&[]);
+            Ok((builder, ()))
+        });
         // It serves the whole process.
-        std::mem::forget(module);
-        Some(address)
+        Some(std::mem::ManuallyDrop::new(stub.ok()?.0).address.expose_provenance())
     })
 }
 

@@ -33,7 +33,7 @@ pub enum Sink {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
     Position,
-    /// See `rows`.
+    /// See `moves::rows`.
     Row,
     Statement,
 }
@@ -58,6 +58,6 @@ pub struct Plan {
 pub enum Refusal {
     Form(&'static str),
     Unfit(Unfit),
-    /// It never leaves `runs`.
+    /// It only ends an attempt at runs or at a filter.
     NotLinear,
 }

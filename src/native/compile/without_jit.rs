@@ -2,13 +2,9 @@
 
 mod request;
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use crate::eval::Rules;
 use crate::native::runtime::group::GameGroup;
 use crate::native::runtime::machine::Entry;
-use crate::native::runtime::queries::QueryCache;
 use crate::value::Value;
 pub use request::*;
 
@@ -29,8 +25,6 @@ pub fn compile(_: &Rules, _: &GameGroup, _: &Plan) -> Result<Code, Refusal> {
     Err(NO_JIT)
 }
 
-type Questions = Vec<Rc<RefCell<QueryCache>>>;
-
-pub fn compile_statement(_: &Rules, _: LoopSource, _: &[Value]) -> Result<(Code, Questions), Refusal> {
+pub fn compile_statement(_: &Rules, _: LoopSource, _: &[Value]) -> Result<Code, Refusal> {
     Err(NO_JIT)
 }

@@ -114,6 +114,7 @@ mod tests {
     use crate::budget::Budget;
     use crate::eval::builtins;
     use crate::ir::{Builtin, Type};
+    use crate::value::Value;
 
     #[test]
     fn masks_agree_with_the_built_ins() {
@@ -122,7 +123,7 @@ mod tests {
             let rectangle = Rectangle { rows, columns };
             let (grid, masks, ty) =
                 (Grid::new(rectangle), Masks { ints: true, boards: Some(rectangle) }, Type::board());
-            let mask_of = |board: &crate::value::Value| {
+            let mask_of = |board: &Value| {
                 let mut words = Vec::new();
                 masks.write(board, &ty, &mut words, &mut Pool::default()).ok().map(|()| words[0] as u64)
             };
@@ -130,9 +131,10 @@ mod tests {
                 let (top, left) = (random.i64(0..rows), random.i64(0..columns));
                 let (bottom, right) = (random.i64(top..rows), random.i64(left..columns));
                 let cells = (top..=bottom).flat_map(|row| (left..=right).map(move |column| row * columns + column));
-                let board = cells.filter(|_| random.u8(..) < 170).fold(0u64, |board, cell| board | 1 << cell);
-                // SAFETY: a mask holds no address.
-                let value = [unsafe { masks.read(&mut &[board as i64][..], &ty) }];
+                let cells: Vec<_> = cells.filter(|_| random.u8(..) < 170).collect();
+                let board = cells.iter().fold(0u64, |board, cell| board | 1 << cell);
+                let pair = |cell: &i64| Value::tuple(vec![Value::Int(cell / columns), Value::Int(cell % columns)]);
+                let value = [Value::Set(cells.iter().map(pair).collect::<Vec<_>>().into())];
                 let call = |builtin| builtins::call(builtin, &value, &ty, &Budget::default()).unwrap();
                 assert_eq!(grid.shape(board), mask_of(&call(Builtin::Shape)), "{} in {rectangle:?}", value[0]);
                 let first = call(Builtin::Regions).item(0).and_then(|piece| mask_of(&piece));

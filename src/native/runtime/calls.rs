@@ -1,13 +1,17 @@
-//! The functions that compiled code calls.
+//! The functions that compiled code calls. They take its words on trust, which is why many are `unsafe`.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::boards::Grid;
-use super::machine::{FUEL, Machine, Status};
-use super::words::{Masks, words_at};
+use super::effects::{LoopEffects, Transcript};
+use super::machine::{Entry, FUEL, Halt, Machine, Status};
+use super::queries::QueryCache;
+use super::words::{Masks, Words, words_at};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::builtins::{self, ints};
-use crate::ir::{Builtin, CollectionOp, CompareOp, FunctionId, GameId, IntOp, Type};
+use crate::ir::{Builtin, CollectionOp, CompareOp, FunctionId, GameId, Input, IntOp, Type};
 use crate::value::Value;
 
 /// What a function on ints gives in place of an error. Where it is the true result, the interpreter finds that out.
@@ -15,7 +19,7 @@ pub const FAILED: i64 = i64::MIN;
 
 /// Work that is left to the interpreter.
 #[derive(Clone, Copy)]
-pub enum Operation {
+pub enum Request {
     Builtin(Builtin),
     Call(FunctionId),
     Combine(CollectionOp),
@@ -30,7 +34,7 @@ pub enum Operand {
 }
 
 pub struct InterpreterCall {
-    pub operation: Operation,
+    pub request: Request,
     pub operands: Vec<Operand>,
     pub result: Type,
     pub masks: Masks,
@@ -39,7 +43,7 @@ pub struct InterpreterCall {
 }
 
 impl Machine {
-    pub fn stop(&mut self, error: Error) -> Status {
+    fn stop(&mut self, error: Error) -> Status {
         if error.kind() == ErrorKind::Program {
             return Status::Fault;
         }
@@ -49,12 +53,12 @@ impl Machine {
 
     /// # Safety
     /// The exchange must hold the valid words of the operands that are passed.
-    pub unsafe fn operands(&self, operands: &[Operand], masks: Masks) -> Vec<Value> {
+    unsafe fn operands(&self, operands: &[Operand], masks: Masks) -> Vec<Value> {
         let mut words = &self.exchange[..];
         let values = operands.iter().map(|operand| match operand {
             Operand::Constant(value) => value.clone(),
             // SAFETY: the caller's promise.
-            Operand::Passed(ty) => unsafe { masks.read(&mut words, ty) },
+            Operand::Passed(ty) => unsafe { Words::take(&mut words, ty, masks) }.value(),
         });
         values.collect()
     }
@@ -66,12 +70,12 @@ impl Machine {
     fn perform(&self, call: &InterpreterCall, mut operands: Vec<Value>) -> Result<Value> {
         let budget = &self.rules.world.budget;
         budget.spend(16)?;
-        match call.operation {
-            Operation::Builtin(builtin) => builtins::call(builtin, &operands, &call.result, budget),
-            Operation::Call(function) => self.rules.interpret(|run| run.apply(function, operands)),
-            Operation::Combine(op) => builtins::combine(op, std::mem::take(&mut operands[0]), &operands[1], budget),
-            Operation::Compare(op) => Ok(Value::Bool(builtins::compare(op, &operands[0], &operands[1]))),
-            Operation::Vertex(game) => self.rules.interpret(|run| run.vertex(game, &operands[0])).map(Value::Int),
+        match call.request {
+            Request::Builtin(builtin) => builtins::call(builtin, &operands, &call.result, budget),
+            Request::Call(function) => self.rules.interpret(|run| run.apply(function, operands)),
+            Request::Combine(op) => builtins::combine(op, std::mem::take(&mut operands[0]), &operands[1], budget),
+            Request::Compare(op) => Ok(Value::Bool(builtins::compare(op, &operands[0], &operands[1]))),
+            Request::Vertex(game) => self.rules.interpret(|run| run.vertex(game, &operands[0])).map(Value::Int),
         }
     }
 }
@@ -105,8 +109,10 @@ pub unsafe extern "C" fn call_interpreter(machine: &mut Machine, call: &Interpre
 /// # Safety
 /// `address` and `length` must be the valid words of a collection of the type.
 pub unsafe extern "C" fn intern(machine: &mut Machine, kind: &(Type, Masks), address: i64, length: i64) -> i64 {
+    let own = [address, length];
     // SAFETY: the caller's promise.
-    unsafe { machine.interner.number(&[address, length], &kind.0, kind.1) }.map_or(FAILED, i64::from)
+    let words = unsafe { Words::take(&mut &own[..], &kind.0, kind.1) };
+    machine.interner.number(words).map_or(FAILED, i64::from)
 }
 
 /// Leaves the collection's two words in the exchange.
@@ -283,4 +289,100 @@ pub unsafe extern "C" fn holds(set: i64, count: usize, width: usize, item: i64) 
 unsafe fn words_at_mut<'a>(address: i64, count: usize) -> &'a mut [i64] {
     // SAFETY: the caller's promise.
     unsafe { std::slice::from_raw_parts_mut(std::ptr::with_exposed_provenance_mut(address as usize), count) }
+}
+
+/// What the calls from a loop's code work with.
+struct LoopContext<'a> {
+    effects: &'a mut dyn LoopEffects,
+    transcript: Transcript,
+}
+
+impl LoopContext<'_> {
+    /// # Safety
+    /// The machine must be within `run_loop`.
+    unsafe fn of<'a>(machine: &Machine) -> &'a mut LoopContext<'a> {
+        // SAFETY: `run_loop` has put the address there, and uses the context in no other way meanwhile.
+        unsafe { &mut *std::ptr::with_exposed_provenance_mut(machine.registers.context as usize) }
+    }
+
+    fn replay(&mut self) {
+        self.effects.replay(std::mem::take(&mut self.transcript));
+    }
+}
+
+impl Machine {
+    /// Gives the exchange, or None after a fault.
+    ///
+    /// # Safety
+    /// `entry` must be the live code of a fold or a loop, and `words` what it takes.
+    pub unsafe fn run_loop(
+        &mut self,
+        entry: Entry,
+        effects: &mut dyn LoopEffects,
+        words: &[i64],
+    ) -> Result<Option<&[i64]>> {
+        let mut context = LoopContext { effects, transcript: Transcript::default() };
+        self.registers.context = std::ptr::from_mut(&mut context).expose_provenance() as i64;
+        let load = |machine: &mut Machine| {
+            // SAFETY: it is within this call. The code starts again if a buffer was too small.
+            unsafe { LoopContext::of(machine) }.replay();
+            machine.exchange[..words.len()].copy_from_slice(words);
+        };
+        // SAFETY: the caller's promise; such code needs no table.
+        match unsafe { self.run(entry, 0, load) } {
+            Ok(_) => Ok(Some(&self.exchange)),
+            Err(Halt::Limit(error)) => Err(error),
+            Err(_) => {
+                context.replay();
+                Ok(None)
+            }
+        }
+    }
+
+    fn reply(&mut self, result: Result<i64>) -> Status {
+        match result {
+            Ok(word) => {
+                self.exchange[0] = word;
+                Status::Done
+            }
+            Err(error) => self.stop(error),
+        }
+    }
+}
+
+/// Takes a query's words from the exchange, and leaves the answer there.
+///
+/// # Safety
+/// The machine must be within `run_loop`.
+pub unsafe extern "C" fn answer(machine: &mut Machine, cache: &Rc<RefCell<QueryCache>>) -> Status {
+    // SAFETY: the caller's promise.
+    let (context, mut cache) = (unsafe { LoopContext::of(machine) }, cache.borrow_mut());
+    let words = &machine.exchange[..cache.words()];
+    let answer = cache.answer(words, context.effects, &machine.rules);
+    machine.reply(answer)
+}
+
+/// # Safety
+/// As for `answer`.
+pub unsafe extern "C" fn read(machine: &mut Machine, input: &Input) -> Status {
+    // SAFETY: the caller's promise.
+    let context = unsafe { LoopContext::of(machine) };
+    let inputs = &mut context.transcript.inputs;
+    // An endless input must not fill the memory, so a long run gives way to shorter ones.
+    if inputs.len() >= 1 << 19 {
+        return Status::Fault;
+    }
+    let result = context.effects.read(*input);
+    inputs.push(result.clone());
+    machine.reply(result)
+}
+
+/// # Safety
+/// As for `answer`. The exchange must hold the valid words of the operands that are passed.
+pub unsafe extern "C" fn print(machine: &mut Machine, (operands, masks): &(Vec<Operand>, Masks)) -> Status {
+    // SAFETY: the caller's promise.
+    let (context, values) = unsafe { (LoopContext::of(machine), machine.operands(operands, *masks)) };
+    let printed = context.effects.print(&values);
+    context.transcript.lines_printed += u64::from(printed.is_ok());
+    machine.reply(printed.map(|()| 0))
 }

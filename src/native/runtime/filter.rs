@@ -4,6 +4,7 @@
 //! A batch is taken only where the bounds of its operands show that no step can fail or outgrow 32 bits.
 
 use super::machine::Machine;
+use crate::analysis::Interval;
 use crate::eval::builtins::ints::gcd;
 use crate::ir::IntOp;
 use crate::simd::{Instructions, Job, Lanes};
@@ -63,48 +64,31 @@ static PLACES: [[u16; 8]; 256] = {
     all
 };
 
-/// The least and the greatest.
-type Bounds = (i64, i64);
-
-fn bounds_of(op: IntOp, a: Bounds, b: Bounds) -> Option<Bounds> {
-    let corners = |combine: fn(i64, i64) -> i64| {
-        let all = [combine(a.0, b.0), combine(a.0, b.1), combine(a.1, b.0), combine(a.1, b.1)];
-        Some(all.iter().fold((all[0], all[0]), |(low, high), &own| (low.min(own), high.max(own))))
-    };
-    let (are_natural, is_shift) = (a.0 >= 0 && b.0 >= 0, b.0 >= 0 && b.1 < 32);
-    match op {
-        IntOp::Add => Some((a.0 + b.0, a.1 + b.1)),
-        IntOp::Subtract => Some((a.0 - b.1, a.1 - b.0)),
-        IntOp::Multiply => corners(|x, y| x * y),
-        IntOp::Divide if are_natural && b.0 > 0 => Some((0, a.1)),
-        IntOp::Remainder if are_natural && b.0 > 0 => Some((0, b.1 - 1)),
-        IntOp::And if are_natural => Some((0, a.1.min(b.1))),
-        IntOp::Or | IntOp::Xor if are_natural => Some((0, ((a.1 | b.1) as u64 + 1).next_power_of_two() as i64 - 1)),
-        IntOp::And | IntOp::Or | IntOp::Xor => Some((i32::MIN.into(), i32::MAX.into())),
-        IntOp::ShiftLeft if is_shift => corners(|x, y| x << y),
-        IntOp::ShiftRight if is_shift => corners(|x, y| x >> y),
-        _ => None,
-    }
-}
-
 impl Filter {
     /// Of each step. None unless all are safe.
-    fn bounds(&self, binder: Bounds, inputs: &[i64]) -> Option<[Bounds; MOST_STEPS]> {
-        let mut all = [(0, 0); MOST_STEPS];
+    fn bounds(&self, binder: Interval, inputs: &[i64]) -> Option<[Interval; MOST_STEPS]> {
+        let (mut all, lane) = ([Interval::point(0); MOST_STEPS], Interval::new(i32::MIN.into(), i32::MAX.into()));
         for (index, &step) in self.steps.iter().enumerate() {
-            let hull = |a: usize, b: usize| (all[a].0.min(all[b].0), all[a].1.max(all[b].1));
             let own = match step {
                 Step::Binder => binder,
-                Step::Input(input) => (inputs[input], inputs[input]),
-                Step::Arithmetic(op, a, b) => bounds_of(op, all[a], all[b])?,
-                Step::Less(..) | Step::Equal(..) => (0, 1),
-                Step::Min(a, b) => (all[a].0.min(all[b].0), all[a].1.min(all[b].1)),
-                Step::Max(a, b) => (all[a].0.max(all[b].0), all[a].1.max(all[b].1)),
-                Step::Select(_, a, b) => hull(a, b),
-                Step::Gcd(a, b) => Some(hull(a, b)).filter(|both| both.0 >= 0).map(|both| (0, both.1))?,
-                Step::Popcount(a) => (all[a].0 >= 0).then_some((0, 31))?,
+                Step::Input(input) => Interval::point(inputs[input]),
+                Step::Arithmetic(op, a, b) => match (op, Interval::arithmetic(op, all[a], all[b])) {
+                    (IntOp::Divide | IntOp::Remainder, _) if all[a].first < 0 => return None,
+                    (IntOp::ShiftLeft | IntOp::ShiftRight, _) if all[b].last >= 32 => return None,
+                    (IntOp::And | IntOp::Or | IntOp::Xor, (bounds, _)) => bounds.meet(lane),
+                    (_, (bounds, is_safe)) => is_safe.then_some(bounds)?,
+                },
+                Step::Less(..) | Step::Equal(..) => Interval::new(0, 1),
+                Step::Min(a, b) => all[a].lesser(all[b]),
+                Step::Max(a, b) => all[a].greater(all[b]),
+                Step::Select(_, a, b) => all[a].hull(all[b]),
+                Step::Gcd(a, b) if all[a].first.min(all[b].first) >= 0 => {
+                    Interval::new(0, all[a].last.max(all[b].last))
+                }
+                Step::Popcount(a) if all[a].first >= 0 => Interval::new(0, 31),
+                Step::Gcd(..) | Step::Popcount(_) => return None,
             };
-            all[index] = Some(own).filter(|own| own.0 >= i32::MIN.into() && own.1 <= i32::MAX.into())?;
+            all[index] = lane.covers(own).then_some(own)?;
         }
         Some(all)
     }
@@ -113,7 +97,7 @@ impl Filter {
 /// Lists and counts those that pass of the values `first..=last`, which are at most a batch. Gives -1 if it cannot
 /// tell.
 pub extern "C" fn run(machine: &mut Machine, filter: &Filter, buffer: &mut BatchBuffer, first: i64, last: i64) -> i64 {
-    let Some(bounds) = filter.bounds((first, last), &buffer.inputs) else { return -1 };
+    let Some(bounds) = filter.bounds(Interval::new(first, last), &buffer.inputs) else { return -1 };
     if machine.columns.len() < filter.steps.len() {
         machine.columns.resize(filter.steps.len(), Aligned([0; BATCH], None));
     }
@@ -123,7 +107,7 @@ pub extern "C" fn run(machine: &mut Machine, filter: &Filter, buffer: &mut Batch
 
 struct Batch<'a> {
     steps: &'a [Step],
-    bounds: &'a [Bounds; MOST_STEPS],
+    bounds: &'a [Interval; MOST_STEPS],
     columns: &'a mut [Aligned],
     buffer: &'a mut BatchBuffer,
 }
@@ -208,17 +192,17 @@ impl Job for Batch<'_> {
             let (earlier, [Aligned(out, repeated), ..]) = columns.split_at_mut(index) else {
                 unreachable!("each step has a column")
             };
-            let are_small = |a: usize, b: usize| bounds[a].1.max(bounds[b].1) < SINGLE;
+            let are_small = |a: usize, b: usize| bounds[a].last.max(bounds[b].last) < SINGLE;
             match step {
                 // Lanes past the last value repeat it, so that the bounds hold in them too.
                 Step::Binder => {
-                    let (first, gap) = (bounds[index].0 as i32, (bounds[index].1 - bounds[index].0) as i32);
+                    let (first, gap) = (bounds[index].first as i32, (bounds[index].last - bounds[index].first) as i32);
                     out.iter_mut()
                         .zip(0..BATCH as i32)
                         .for_each(|(out, lane)| *out = first.wrapping_add(lane.min(gap)));
                 }
-                Step::Input(_) if *repeated == Some(bounds[index].0) => {}
-                Step::Input(_) => out.fill(bounds[index].0 as i32),
+                Step::Input(_) if *repeated == Some(bounds[index].first) => {}
+                Step::Input(_) => out.fill(bounds[index].first as i32),
                 Step::Arithmetic(op, left, right) => {
                     let (a, b) = (&earlier[left].0, &earlier[right].0);
                     match op {
@@ -251,9 +235,9 @@ impl Job for Batch<'_> {
                 Step::Popcount(a) => each(out, &earlier[a].0, &earlier[a].0, |a, _| a.count_ones() as i32),
                 Step::Select(truth, a, b) => select(out, &earlier[truth].0, &earlier[a].0, &earlier[b].0),
             }
-            *repeated = matches!(step, Step::Input(_)).then_some(bounds[index].0);
+            *repeated = matches!(step, Step::Input(_)).then_some(bounds[index].first);
         }
-        let (values, mut count) = ((bounds[0].1 - bounds[0].0) as usize + 1, 0);
+        let (values, mut count) = ((bounds[0].last - bounds[0].first) as usize + 1, 0);
         for (start, truths) in (0..values).step_by(64).zip(columns[steps.len() - 1].0.as_chunks::<64>().0) {
             let mut bytes = [0u8; 64];
             (0..64).for_each(|lane| bytes[lane] = truths[lane] as u8);

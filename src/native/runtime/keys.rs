@@ -6,7 +6,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::words::{Masks, Pool, Unfit, stored_type, words_at};
+use super::words::{Masks, Pool, Unfit, Words, leaf_types, stored_type};
+use crate::analysis::Interval;
 use crate::ir::Type;
 use crate::value::Value;
 
@@ -32,7 +33,11 @@ impl Window {
         u64::MAX >> (64 - self.bits)
     }
 
-    pub fn greatest(self) -> i64 {
+    pub fn ints(self) -> Interval {
+        Interval::new(self.least, self.greatest())
+    }
+
+    fn greatest(self) -> i64 {
         self.least.wrapping_add_unsigned(self.mask())
     }
 
@@ -80,6 +85,38 @@ impl Packing {
         }
     }
 
+    /// For these words of a collection's items, and for all that `old` holds.
+    fn of_items(old: Option<Packing>, items: &[i64], ty: &Type) -> Packing {
+        let range = items.iter().copied().min().zip(items.iter().copied().max());
+        match (old, range) {
+            (Some(Packing::Fixed(window, count)), Some((low, high))) if items.len() == count as usize => {
+                Packing::fixed(window.widened(low, high), items.len())
+            }
+            (Some(Packing::Short(window, most) | Packing::Fixed(window, most)), _) if most > 0 => {
+                let window = range.map_or(window, |(low, high)| window.widened(low, high));
+                let roomy = (items.len() * 3 / 2).min(63 / window.bits as usize).max(items.len());
+                Packing::short(window, if items.len() > most as usize { roomy } else { most as usize })
+            }
+            (_, Some((low, high))) => {
+                let pack = if old.is_none() { Packing::fixed } else { Packing::short };
+                pack(Window::around(if *ty == Type::Str { low } else { low.min(0) }, high, 1), items.len())
+            }
+            (_, None) => Packing::Short(Window::around(0, 0, 1), 0),
+        }
+    }
+
+    /// None if the value does not fit.
+    fn pack(self, words: Words, interner: &mut Interner) -> Option<u64> {
+        let (window, start, items) = match (self, words.flat_items()) {
+            (Packing::Word(window), _) => return window.encode(words.number()),
+            (Packing::Interned, _) => return interner.number(words).map(u64::from),
+            (Packing::Short(window, most), Some(items)) if items.len() <= most as usize => (window, 1u64, items),
+            (Packing::Fixed(window, count), Some(items)) if items.len() == count as usize => (window, 0, items),
+            _ => return None,
+        };
+        items.iter().try_fold(start, |packed, &item| Some(packed.unbounded_shl(window.bits) | window.encode(item)?))
+    }
+
     fn fixed(window: Window, count: usize) -> Packing {
         if count * window.bits as usize <= 64 { Packing::Fixed(window, count as u32) } else { Packing::Interned }
     }
@@ -105,23 +142,6 @@ pub struct Layout {
     pub entry_bits: u32,
 }
 
-/// The types in `ty` that are not tuples.
-pub fn push_leaf_types(ty: &Type, leaves: &mut Vec<Type>) {
-    match ty {
-        Type::Tuple(members) => members.iter().for_each(|member| push_leaf_types(member, leaves)),
-        _ => leaves.push(ty.clone()),
-    }
-}
-
-/// The words of a flat collection's items.
-///
-/// # Safety
-/// `own` must be the valid words of a collection of type `ty`.
-unsafe fn items<'a>(own: &[i64], ty: &Type, masks: Masks) -> &'a [i64] {
-    // SAFETY: the caller's promise.
-    unsafe { words_at(own[0], own[1] as usize * masks.width(stored_type(ty))) }
-}
-
 impl Layout {
     /// A layout for the position with these fields, and for all that `old` holds.
     pub fn holding(
@@ -131,42 +151,21 @@ impl Layout {
         masks: Masks,
         entry_bits: u32,
     ) -> Result<Layout, Unfit> {
-        let (mut pool, mut types, mut packings) = (Pool::default(), Vec::new(), Vec::new());
-        let mut words = &masks.write_all(fields, field_types, &mut pool)?[..];
-        field_types.iter().for_each(|ty| push_leaf_types(ty, &mut types));
-        for (index, ty) in types.iter().enumerate() {
-            let own = words.split_off(..masks.width(ty)).expect("a whole value");
-            let old = old.map(|old| old.leaves[index].packing);
-            packings.push(match old {
-                Some(Packing::Word(window)) => Packing::Word(window.widened(own[0], own[0])),
-                None if own.len() == 1 => Packing::Word(Window::around(own[0].min(0), own[0].max(0), 1)),
-                Some(Packing::Interned) => Packing::Interned,
-                _ if !masks.is_flat(stored_type(ty)) => Packing::Interned,
-                _ => {
-                    // SAFETY: the words were just made, and their pool is alive.
-                    let items = unsafe { items(own, ty, masks) };
-                    let range = items.iter().copied().min().zip(items.iter().copied().max());
-                    match (old, range) {
-                        (Some(Packing::Fixed(window, count)), Some((low, high))) if items.len() == count as usize => {
-                            Packing::fixed(window.widened(low, high), items.len())
-                        }
-                        (Some(Packing::Short(window, most) | Packing::Fixed(window, most)), _) if most > 0 => {
-                            let window = range.map_or(window, |(low, high)| window.widened(low, high));
-                            let fitting = 63 / window.bits as usize;
-                            let roomy = (items.len() * 3 / 2).min(fitting).max(items.len());
-                            Packing::short(window, if items.len() > most as usize { roomy } else { most as usize })
-                        }
-                        (_, Some((low, high))) => {
-                            let low = if *ty == Type::Str { low } else { low.min(0) };
-                            let pack = if old.is_none() { Packing::fixed } else { Packing::short };
-                            pack(Window::around(low, high, 1), items.len())
-                        }
-                        (_, None) => Packing::Short(Window::around(0, 0, 1), 0),
-                    }
+        let types = leaf_types(field_types);
+        let packing = |index: usize, words: Words| {
+            let (old, number) = (old.map(|old| old.leaves[index].packing), words.number());
+            match (old, words.flat_items()) {
+                (Some(Packing::Word(window)), _) => Packing::Word(window.widened(number, number)),
+                (None, _) if !masks.is_stored(&types[index]) => {
+                    Packing::Word(Window::around(number.min(0), number.max(0), 1))
                 }
-            });
-        }
-        Ok(Layout::place(&types, packings, entry_bits))
+                (Some(Packing::Interned), _) | (_, None) => Packing::Interned,
+                (_, Some(items)) => Packing::of_items(old, items, &types[index]),
+            }
+        };
+        let packings = masks
+            .with_leaves(fields, field_types, |leaves| (0..).zip(leaves).map(|(at, own)| packing(at, own)).collect());
+        Ok(Layout::place(&types, packings?, entry_bits))
     }
 
     pub fn with_wide_entries(&self) -> Layout {
@@ -210,36 +209,13 @@ impl Layout {
         masks: Masks,
         interner: &mut Interner,
     ) -> Result<Option<Vec<u64>>, Unfit> {
-        let mut pool = Pool::default();
-        let words = masks.write_all(fields, types, &mut pool)?;
-        // SAFETY: the words were just made, and their pool is alive.
-        Ok(unsafe { self.pack(&words, masks, interner) })
-    }
-
-    /// # Safety
-    /// `words` must be the valid words of values of the leaves' types.
-    unsafe fn pack(&self, mut words: &[i64], masks: Masks, interner: &mut Interner) -> Option<Vec<u64>> {
-        let mut key = vec![0; self.words];
-        for leaf in &self.leaves {
-            let own = words.split_off(..masks.width(&leaf.ty)).expect("a whole value");
-            let packed = match leaf.packing {
-                Packing::Word(window) => window.encode(own[0])?,
-                Packing::Short(window, most) | Packing::Fixed(window, most) => {
-                    // SAFETY: the caller's promise.
-                    let (items, marked) =
-                        (unsafe { items(own, &leaf.ty, masks) }, leaf.packing == Packing::Short(window, most));
-                    let start = (items.len() == most as usize || (marked && items.len() < most as usize))
-                        .then_some(u64::from(marked))?;
-                    items.iter().try_fold(start, |packed, &item| {
-                        Some(packed.unbounded_shl(window.bits) | window.encode(item)?)
-                    })?
-                }
-                // SAFETY: the caller's promise.
-                Packing::Interned => unsafe { interner.number(own, &leaf.ty, masks) }?.into(),
-            };
-            key[leaf.word] |= packed << leaf.shift;
-        }
-        Some(key)
+        masks.with_leaves(fields, types, |leaves| {
+            let mut key = vec![0; self.words];
+            for (leaf, words) in self.leaves.iter().zip(leaves) {
+                key[leaf.word] |= leaf.packing.pack(words, interner)? << leaf.shift;
+            }
+            Some(key)
+        })
     }
 }
 
@@ -278,24 +254,13 @@ fn take_number(bytes: &mut &[u8]) -> i64 {
     }
 }
 
-/// # Safety
-/// `words` must start with the valid words of a value of type `ty`.
-unsafe fn serialise(words: &mut &[i64], ty: &Type, masks: Masks, bytes: &mut Vec<u8>) {
-    if let Type::Tuple(members) = ty {
-        // SAFETY: a tuple's words are its members'.
-        return members.iter().for_each(|member| unsafe { serialise(words, member, masks, bytes) });
+fn serialise(words: Words, bytes: &mut Vec<u8>) {
+    if !words.is_tuple() {
+        push_number(bytes, words.number());
     }
-    let own = words.split_off(..masks.width(ty)).expect("a whole value");
-    push_number(bytes, own[own.len() - 1]);
-    if own.len() == 2 {
-        // SAFETY: the caller's promise, which covers the items too.
-        let mut items = unsafe { items(own, ty, masks) };
-        if masks.is_flat(stored_type(ty)) {
-            items.iter().for_each(|&word| push_number(bytes, word));
-        } else {
-            // SAFETY: as above.
-            (0..own[1]).for_each(|_| unsafe { serialise(&mut items, stored_type(ty), masks, bytes) });
-        }
+    match words.flat_items() {
+        Some(items) => items.iter().for_each(|&word| push_number(bytes, word)),
+        None => words.children().for_each(|child| serialise(child, bytes)),
     }
 }
 
@@ -316,14 +281,10 @@ fn deserialise(bytes: &mut &[u8], ty: &Type, masks: Masks, words: &mut Vec<i64>,
 
 impl Interner {
     /// None when the numbers have run out.
-    ///
-    /// # Safety
-    /// `words` must be the valid words of a value of type `ty`.
-    pub unsafe fn number(&mut self, mut words: &[i64], ty: &Type, masks: Masks) -> Option<u32> {
+    pub fn number(&mut self, words: Words) -> Option<u32> {
         let Interner { bytes, ends, index } = self;
         let start = bytes.len();
-        // SAFETY: the caller's promise.
-        unsafe { serialise(&mut words, ty, masks, bytes) };
+        serialise(words, bytes);
         let hash = FxBuildHasher.hash_one(&bytes[start..]);
         let next = u32::try_from(ends.len()).ok();
         let found = index.find(hash, |&number| row(bytes, ends, number) == &bytes[start..]).copied();

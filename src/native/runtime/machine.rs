@@ -3,7 +3,7 @@
 use super::filter::Aligned;
 use super::keys::Interner;
 use super::registers::{BITS, Registers, Run, RunHint, SITES};
-use super::words::{Masks, Pool, Unfit};
+use super::words::{Masks, Pool, Unfit, Words};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::eval::Rules;
@@ -206,7 +206,10 @@ impl Machine {
         let fields = |this: &Machine| {
             let mut words = &this.exchange[..];
             // SAFETY: it is called only for a status with which the code leaves fields in the exchange.
-            this.field_types.iter().map(|ty| unsafe { this.masks.read(&mut words, ty) }).collect::<Vec<_>>()
+            this.field_types
+                .iter()
+                .map(|ty| unsafe { Words::take(&mut words, ty, this.masks) }.value())
+                .collect::<Vec<_>>()
         };
         match status {
             Status::Full if self.list.len() >= if self.is_speculative { SPARE_BUFFER } else { MAX_BUFFER } => {

@@ -47,7 +47,7 @@ impl Asked {
 
 /// The answers for the words `first + place * steps`, with `place` below `count`.
 #[repr(C)]
-pub struct Row {
+pub struct AnswerRow {
     pub count: i64,
     /// The place that the code read last.
     pub last_read: i64,
@@ -59,7 +59,7 @@ pub struct Row {
 }
 
 pub struct QueryCache {
-    pub row: Row,
+    pub row: AnswerRow,
     asked: Asked,
     /// The ints among them that vary come first, and are the last words of each query.
     settings: ParamValues,
@@ -74,7 +74,7 @@ impl QueryCache {
     /// Where `param`s vary, the instance in `asked` only stands in until the first query.
     pub fn new(asked: Asked, settings: ParamValues, varying: usize) -> QueryCache {
         let [first, steps, weights] = [[0; MOST_WORDS]; 3];
-        let row = Row { count: 0, last_read: 0, first, steps, weights, answers: [0; MOST_AHEAD] };
+        let row = AnswerRow { count: 0, last_read: 0, first, steps, weights, answers: [0; MOST_AHEAD] };
         QueryCache { row, asked, settings, varying, covered: 0, last_length: 0, backoff: Backoff::default() }
     }
 

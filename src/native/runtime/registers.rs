@@ -89,12 +89,12 @@ pub struct Registers {
     pub stamp: i64,
     pub met: i64,
     pub hints: [RunHint; SITES],
-    /// See `compile::rows`.
+    /// See `compile::moves::rows`.
     pub row_left: i64,
     pub settled_in_rows: i64,
     /// Where a function's result ends.
     pub arena_used: i64,
-    /// See `effects`.
+    /// See `calls::run_loop`.
     pub context: i64,
     /// Counted only for `--stats`.
     pub moves: i64,

@@ -95,6 +95,14 @@ pub fn stored_type(collection: &Type) -> &Type {
     }
 }
 
+/// The types in these that are not tuples.
+pub fn leaf_types(types: &[Type]) -> Vec<Type> {
+    types
+        .iter()
+        .flat_map(|ty| if let Type::Tuple(members) = ty { leaf_types(members) } else { vec![ty.clone()] })
+        .collect()
+}
+
 /// Whether compiled code can hold values of this type.
 pub fn has_words(ty: &Type) -> bool {
     !ty.any(&|ty| matches!(ty, Type::Position | Type::Move | Type::Matrix | Type::Unknown))
@@ -142,6 +150,11 @@ impl Masks {
             Type::Tuple(members) => members.iter().map(|member| self.width(member)).sum(),
             _ => 1 + usize::from(self.is_stored(ty)),
         }
+    }
+
+    /// Of one item of a collection.
+    pub fn item_width(&self, collection: &Type) -> usize {
+        self.width(stored_type(collection))
     }
 
     /// The place of an item in a mask, if it has one.
@@ -192,48 +205,96 @@ impl Masks {
         Ok(())
     }
 
-    /// The words of a position's fields.
-    pub fn write_all(&self, fields: &[Value], types: &[Type], pool: &mut Pool) -> Result<Vec<i64>, Unfit> {
-        let mut words = Vec::new();
-        fields.iter().zip(types).try_for_each(|(value, ty)| self.write(value, ty, &mut words, pool))?;
-        Ok(words)
+    /// Gives `visit` the words of each value in the fields that is not a tuple.
+    pub fn with_leaves<T>(
+        self,
+        fields: &[Value],
+        types: &[Type],
+        visit: impl FnOnce(Vec<Words>) -> T,
+    ) -> Result<T, Unfit> {
+        let (mut words, mut pool, leaves) = (Vec::new(), Pool::default(), leaf_types(types));
+        fields.iter().zip(types).try_for_each(|(value, ty)| self.write(value, ty, &mut words, &mut pool))?;
+        let mut rest = &words[..];
+        // SAFETY: the words were just made, and their pool outlives the visit.
+        Ok(visit(leaves.iter().map(|ty| unsafe { Words::take(&mut rest, ty, self) }).collect()))
     }
+}
 
+/// The words of one value, with every address in them valid.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    own: &'a [i64],
+    ty: &'a Type,
+    masks: Masks,
+}
+
+impl<'a> Words<'a> {
     /// Takes one value off the front of `words`.
     ///
     /// # Safety
-    /// The words must be those of a value of type `ty`, with every address still valid.
-    pub unsafe fn read(&self, words: &mut &[i64], ty: &Type) -> Value {
-        if let Type::Tuple(members) = ty {
-            // SAFETY: a tuple's words are its members'.
-            return Value::tuple(members.iter().map(|member| unsafe { self.read(words, member) }).collect());
+    /// They must start with a value of type `ty`, whose addresses stay valid for as long as the result is used.
+    #[inline]
+    pub unsafe fn take(words: &mut &'a [i64], ty: &'a Type, masks: Masks) -> Words<'a> {
+        Words { own: words.split_off(..masks.width(ty)).expect("a whole value"), ty, masks }
+    }
+
+    /// An int, a mask, or the length of what is stored.
+    pub fn number(self) -> i64 {
+        self.own[self.own.len() - 1]
+    }
+
+    /// The words of a tuple's members, or of a stored collection's items. Other values have none.
+    #[inline]
+    fn inner(self) -> &'a [i64] {
+        match (self.ty, self.own) {
+            (Type::Tuple(_), own) => own,
+            // SAFETY: a collection's address holds its items' words.
+            (_, &[address, length]) => unsafe { words_at(address, length as usize * self.masks.item_width(self.ty)) },
+            _ => &[],
         }
-        let own = words.split_off(..self.width(ty)).expect("a whole value");
-        let item = stored_type(ty);
-        let items: Vec<Value> = match ty {
-            Type::Int => return Value::Int(own[0]),
-            Type::Outcome => return Value::Outcome(Outcome::ALL[own[0] as usize]),
-            Type::Bool => return Value::Bool(own[0] != 0),
-            _ if self.is_mask(ty) => {
-                let item_at = |bit: i64| match (item, self.boards) {
+    }
+
+    /// The same, if they hold no address.
+    #[inline]
+    pub fn flat_items(self) -> Option<&'a [i64]> {
+        (self.masks.is_stored(self.ty) && self.masks.is_flat(stored_type(self.ty))).then(|| self.inner())
+    }
+
+    /// A tuple's members, or a stored collection's items.
+    pub fn children(self) -> impl Iterator<Item = Words<'a>> {
+        let (Words { ty, masks, .. }, mut rest) = (self, self.inner());
+        let types = if let Type::Tuple(members) = ty { members } else { std::slice::from_ref(stored_type(ty)) };
+        let count = if self.is_tuple() { types.len() } else { self.own.get(1).map_or(0, |&length| length as usize) };
+        // SAFETY: the inner words are those of values of these types, and valid as `self` is.
+        (0..count).map(move |index| unsafe { Words::take(&mut rest, &types[index.min(types.len() - 1)], masks) })
+    }
+
+    pub fn is_tuple(self) -> bool {
+        matches!(self.ty, Type::Tuple(_))
+    }
+
+    pub fn value(self) -> Value {
+        let children = || self.children().map(Words::value).collect();
+        match self.ty {
+            Type::Int => Value::Int(self.number()),
+            Type::Outcome => Value::Outcome(Outcome::ALL[self.number() as usize]),
+            Type::Bool => Value::Bool(self.number() != 0),
+            Type::Tuple(_) => Value::tuple(children()),
+            Type::Str => {
+                let letter = |&code: &i64| char::from_u32(code as u32).expect("only characters enter a string");
+                Value::Str(Rc::new(self.inner().iter().map(letter).collect()))
+            }
+            Type::Set(item) if self.masks.is_mask(self.ty) => {
+                let item_at = |bit: i64| match (&**item, self.masks.boards) {
                     (Type::Tuple(_), Some(Rectangle { columns, .. })) => {
                         Value::tuple(vec![Value::Int(bit / columns), Value::Int(bit % columns)])
                     }
                     _ => Value::Int(bit),
                 };
-                (0..64).filter(|bit| own[0] >> bit & 1 == 1).map(item_at).collect()
+                Value::Set(Rc::new((0..64).filter(|bit| self.number() >> bit & 1 == 1).map(item_at).collect()))
             }
-            _ => {
-                // SAFETY: a collection's address holds its items' words.
-                let mut stored = unsafe { words_at(own[0], own[1] as usize * self.width(item)) };
-                if *ty == Type::Str {
-                    let letter = |&code: &i64| char::from_u32(code as u32).expect("only characters enter a string");
-                    return Value::Str(Rc::new(stored.iter().map(letter).collect()));
-                }
-                // SAFETY: as above.
-                (0..own[1]).map(|_| unsafe { self.read(&mut stored, item) }).collect()
-            }
-        };
-        if matches!(ty, Type::Set(_)) { Value::Set(Rc::new(items)) } else { Value::list(items) }
+            Type::Set(_) => Value::Set(Rc::new(children())),
+            _ => Value::list(children()),
+        }
     }
 }

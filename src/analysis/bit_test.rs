@@ -1,11 +1,6 @@
-//! A binder over bit numbers whose guard tests that bit, as in `i in 0..<n if used >> i & 1 == 0`, visits only the bits
-//! that pass. The guard is still checked, but no longer makes a branch that cannot be predicted.
+//! Recognises a guard that tests the bit whose number is a binder, as in `i in 0..<n if used >> i & 1 == 0`.
 
-use cranelift_codegen::ir::InstBuilder;
-
-use super::values::Val;
-use super::{Compiler, Emit};
-use crate::ir::{Clause, CompareOp, Expr, ExprKind, IntOp, Pattern, Slot, Type};
+use crate::ir::{CompareOp, Expr, ExprKind, IntOp, Slot};
 
 fn is_int(expr: &Expr, wanted: i64) -> bool {
     matches!(expr.kind, ExprKind::Int(int) if int == wanted)
@@ -35,9 +30,9 @@ fn isolated(expr: &Expr, binder: Slot) -> Option<(&Expr, bool)> {
 }
 
 /// The int in which the binder's bit must be set, or else clear, for the guard to get past its first test.
-fn tested(guard: &Expr, binder: Slot) -> Option<(&Expr, bool)> {
+pub fn tested_bit(guard: &Expr, binder: Slot) -> Option<(&Expr, bool)> {
     match &guard.kind {
-        ExprKind::And(first, _) => tested(first, binder),
+        ExprKind::And(first, _) => tested_bit(first, binder),
         ExprKind::Compare(left, links) if let [(op, right)] = &links[..] => {
             let (bits, is_one) = isolated(left, binder)?;
             match (op, &right.kind) {
@@ -50,26 +45,5 @@ fn tested(guard: &Expr, binder: Slot) -> Option<(&Expr, bool)> {
             }
         }
         _ => None,
-    }
-}
-
-impl Compiler<'_> {
-    /// The items of a range that may pass the guard which comes next, as a set.
-    pub fn chosen_bits(&mut self, pattern: &Pattern, source: &Val, rest: &[&Clause]) -> Emit<Option<Val>> {
-        let (&Pattern::Local(binder), &Val::Range(first, last), [Clause::If(guard), ..]) = (pattern, source, rest)
-        else {
-            return Ok(None);
-        };
-        // A name cannot fail, and nor can a shift by so little.
-        let is_name = |bits: &Expr| matches!(bits.kind, ExprKind::Local(slot) if slot != binder);
-        let Some((bits, is_set)) = tested(guard, binder).filter(|found| is_name(found.0)) else { return Ok(None) };
-        if first.low < 0 || first.high > 62 || last.low < -1 || last.high > 62 || !self.plan.masks.ints {
-            return Ok(None);
-        }
-        let (bits, ones, end) = (self.int(bits)?.word, self.word(-1), self.ins().iadd_imm_s(last.word, 1));
-        let [from, beyond] = [first.word, end].map(|bit| self.ins().ishl(ones, bit));
-        let range = self.ins().band_not(from, beyond);
-        let chosen = if is_set { self.ins().band(range, bits) } else { self.ins().band_not(range, bits) };
-        Ok(Some(self.mask_val(chosen, &Type::Set(Type::Int.into()))))
     }
 }

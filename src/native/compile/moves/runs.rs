@@ -1,0 +1,178 @@
+//! Moves along lines. Where the guards and the target are piecewise linear in a rule's last binder, each piece's targets
+//! lie at even steps in the table. The code goes through a short run of them itself, and hands a long one to the search,
+//! which keeps what it found along each line.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, Value as Word};
+
+use super::collector::combine;
+use super::pieces::Piece;
+use super::table::{self, entry_at};
+use super::{Binder, Collector};
+use crate::ir::CompareOp;
+use crate::native::compile::code::loops::{LONGEST_LOOP, each_index};
+use crate::native::compile::code::{Emitter, Int, register};
+use crate::native::compile::exprs::ExprCompiler;
+use crate::native::compile::{Emit, Refusal, Sink, Task};
+use crate::native::runtime::entry;
+use crate::native::runtime::machine::Status;
+use crate::native::runtime::registers::{LastWin, Run, RunHint, SITES};
+
+/// Of one rule, counting those of its unrolled copies.
+const MAX_PIECES: usize = 64;
+
+/// About so many entries are read before any value is noted.
+const GROUP: usize = 4;
+
+/// Writes the binder's moves as runs, if the rest of the rule has the form.
+pub fn write(exprs: &mut ExprCompiler, code: &mut Emitter, collector: &mut Collector, binder: Binder) -> Emit<bool> {
+    code.attempt(|code| {
+        let mut choices = Vec::new();
+        for _ in 0..MAX_PIECES / code.loops.copies {
+            let empty = code.block();
+            let piece = Piece::follow(exprs, code, &collector.table, binder, &mut choices, empty);
+            let written = piece.map(|(parts, count)| PieceMoves { parts, count }.write(code, collector));
+            code.fall_into(empty);
+            written.ok_or(Refusal::NotLinear)??;
+            while choices.pop_if(|choice| *choice).is_some() {}
+            let Some(choice) = choices.last_mut() else { return Ok(()) };
+            *choice = true;
+        }
+        Err(Refusal::NotLinear)
+    })
+}
+
+/// The moves of one piece.
+#[derive(Clone)]
+struct PieceMoves {
+    /// Each part's first index, and its step.
+    parts: Vec<[Word; 2]>,
+    count: Int,
+}
+
+impl PieceMoves {
+    fn write(self, code: &mut Emitter, collector: &mut Collector) -> Emit<()> {
+        let count = self.count;
+        collector.count_moves(code, count.word);
+        if self.parts.len() > 2 {
+            return self.fold(code, collector);
+        }
+        let (site, [long, done]) = (collector.sites % SITES, code.blocks());
+        collector.sites += 1;
+        let hints = register!(hints) + site * size_of::<RunHint>();
+        let longest = code.setting(hints + offset_of!(RunHint, longest_folded) + 8 * (self.parts.len() - 1));
+        let longest = Int::new(longest, 1..=1 << 22);
+        if collector.plan.sink == Sink::Wins {
+            self.win_again(code, hints + offset_of!(RunHint, last_win));
+            let unsure = PieceMoves { count: code.min(count, longest), ..self.clone() }.look_for_p(code)?;
+            code.jump_if(unsure, long);
+            code.jump_when(count.word, IntCC::SignedGreaterThan, longest.word, long);
+        } else {
+            code.jump_when(count.word, IntCC::SignedGreaterThan, longest.word, long);
+            PieceMoves { count: count.within(longest.bounds()), ..self.clone() }.fold(code, collector)?;
+        }
+        code.jump_then(done, long);
+        if collector.plan.task == Task::Row {
+            collector.pass_over(code);
+        } else {
+            const { assert!(offset_of!(Run, lines) == 3 * 8) };
+            let head = vec![code.word(site as i64), code.word(self.parts.len() as i64), count.word];
+            let address = code.take(collector.runs, register!(runs), size_of::<Run>() as i64);
+            code.store(&[head, self.parts.concat()].concat(), address, 0);
+        }
+        code.fall_into(done);
+        Ok(())
+    }
+
+    /// Visits the parts' indexes for each move.
+    fn each(&self, code: &mut Emitter, visit: impl Fn(&mut Emitter, &[Word])) -> Emit<()> {
+        let cursors: Vec<_> = self.parts.iter().map(|part| code.variable(part[0])).collect();
+        each_index(code, self.count, &mut |code, _, _| {
+            let indexes: Vec<_> = cursors.iter().map(|&cursor| code.get(cursor)).collect();
+            visit(code, &indexes);
+            for (&cursor, part) in cursors.iter().zip(&self.parts) {
+                code.update(cursor, |ins, index| ins.iadd(index, part[1]));
+            }
+            Ok(())
+        })
+    }
+
+    fn fold(mut self, code: &mut Emitter, collector: &Collector) -> Emit<()> {
+        if let (&Sink::Mex(bytes), true) =
+            (&collector.plan.sink, self.count.high > GROUP as i64 && code.loops.copies <= 8)
+        {
+            self.fold_groups(code, collector, bytes);
+        }
+        self.each(code, |code, indexes| collector.fold(code, indexes))
+    }
+
+    /// Folds several moves at a time, while all their targets have values, and keeps those that are left.
+    fn fold_groups(&mut self, code: &mut Emitter, collector: &Collector, bytes: usize) {
+        let (count, moves) = (self.count, GROUP.div_ceil(self.parts.len()) as i64);
+        let (left, group, [top, done], mut cursors) =
+            (code.variable(count.word), code.word(moves), code.blocks(), Vec::new());
+        for &[first, step] in &self.parts {
+            let address = table::address(code, first, bytes);
+            cursors.push((code.variable(address), code.ins().imul_imm_s(step, bytes as i64)));
+        }
+        code.jump_when(count.word, IntCC::SignedLessThan, group, done);
+        code.check(count, CompareOp::LessEqual, LONGEST_LOOP);
+        code.spend(count.word);
+        code.fall_into(top);
+        let (mut alls, mut totals) = (Vec::new(), Vec::new());
+        for _ in 0..moves {
+            let read = |&(cursor, step)| {
+                let address = code.get(cursor);
+                code.update(cursor, |ins, address| ins.iadd(address, step));
+                code.load_narrow(address, bytes)
+            };
+            let entries: Vec<_> = cursors.iter().map(read).collect();
+            let (all, total) = combine(code, &entries);
+            alls.push(all);
+            totals.push(total);
+        }
+        let all = combine(code, &alls).0;
+        code.jump_when(all, IntCC::UnsignedLessThan, entry::known(bytes), done);
+        totals.into_iter().for_each(|total| collector.reach(code, total, bytes));
+        let after = code.update(left, |ins, before| ins.isub(before, group));
+        code.jump_when(after, IntCC::SignedGreaterThanOrEqual, group, top);
+        code.fall_into(done);
+        self.count = Int::new(code.get(left), 0..=count.high);
+        let folded = code.ins().isub(count.word, self.count.word);
+        for [first, step] in &mut self.parts {
+            let passed = code.ins().imul(folded, *step);
+            *first = code.ins().iadd(*first, passed);
+        }
+    }
+
+    /// Leaves if the run holds the P that the `LastWin` at this offset tells of.
+    fn win_again(&self, code: &mut Emitter, win: usize) {
+        let ([first, step], [other, is_on_line], ends) = (self.parts[0], code.blocks(), offset_of!(LastWin, ends));
+        let [known_first, known_last, known_step, least] =
+            [ends, ends + 8, offset_of!(LastWin, step), offset_of!(LastWin, least_count)]
+                .map(|at| code.setting(win + at));
+        let [gap, least_gap] = [self.count.word, least].map(|count| code.ins().iadd_imm_s(count, -1));
+        let span = code.ins().imul(gap, step);
+        let last = code.ins().iadd(first, span);
+        code.jump_when(first, IntCC::Equal, known_first, is_on_line);
+        code.jump_when(last, IntCC::NotEqual, known_last, other);
+        code.fall_into(is_on_line);
+        code.jump_when(step, IntCC::NotEqual, known_step, other);
+        code.jump_when(gap, IntCC::UnsignedGreaterThanOrEqual, least_gap, Status::Winning);
+        code.fall_into(other);
+    }
+
+    /// Gives a word that is set unless every target is an N.
+    fn look_for_p(&self, code: &mut Emitter) -> Emit<Word> {
+        let (unsure, [p, n, _]) = (code.variable(0), entry::OUTCOMES.map(i64::from));
+        self.each(code, |code, indexes| {
+            let found = entry_at(code, indexes[0], 1);
+            code.jump_when(found, IntCC::Equal, p, Status::Winning);
+            let differs = code.ins().bxor_imm_u(found, n);
+            code.update(unsure, |ins, old| ins.bor(old, differs));
+        })?;
+        Ok(code.get(unsure))
+    }
+}
