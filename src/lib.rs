@@ -53,6 +53,8 @@ mod matrix;
 
 mod native;
 
+mod proof;
+
 mod render;
 
 #[cfg(feature = "cli")]

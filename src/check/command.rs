@@ -6,7 +6,7 @@ use super::types::described;
 use crate::error::Error;
 use crate::ir::{Clause, Command, Expr, ExprKind, Family, Pattern, Type, Variable};
 use crate::syntax::ast;
-use crate::syntax::commands::{Subject, Usage};
+use crate::syntax::commands::{Subject, Usage, Verb};
 
 /// The ranges of a family's short form, each with the variable that it becomes.
 pub struct FamilyRanges {
@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
     fn family(&mut self, syntax: &'a ast::Command, usage: &Usage) -> Family {
         let (outer, may_be_open) = (self.locals.len(), usage.subject == Subject::OpenFamily);
         let (mut variables, mut clauses) = (Vec::new(), Vec::new());
+        self.is_proving = syntax.verb == Verb::Prove;
         for clause in &syntax.clauses {
             let first = self.locals.len();
             clauses.push(self.clause(clause, may_be_open));
@@ -64,6 +65,7 @@ impl<'a> Checker<'a> {
             clauses.push(Clause::For(Pattern::Local(variable.slot), range));
             variables.push(variable);
         }
+        self.is_proving = false;
         self.note_shadowing_binders(outer, &clauses, &item);
         self.locals.truncate(outer);
         number_repeated_names(&mut variables);

@@ -117,7 +117,7 @@ impl<'a> Checker<'a> {
     ) -> (ExprKind, Type) {
         // A range in here may depend on the binders, so it cannot vary with a family.
         let (outer, family) = (self.locals.len(), self.family.take());
-        let clauses: Vec<_> = clauses.iter().map(|clause| self.clause(clause, false)).collect();
+        let clauses: Vec<_> = clauses.iter().map(|clause| self.clause(clause, self.is_proving)).collect();
         let item = self.expr(item);
         let names = self.variables_from(outer);
         self.note_shadowing_binders(outer, &clauses, &item);

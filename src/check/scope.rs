@@ -52,6 +52,8 @@ pub struct Checker<'a> {
     pub own_game: Option<GameId>,
     /// The ranges met so far, in a place where a range makes a family.
     pub family: Option<FamilyRanges>,
+    /// Within `prove`, a comprehension's range needs no end.
+    pub is_proving: bool,
     pub in_loop: bool,
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
@@ -70,6 +72,7 @@ impl<'a> Checker<'a> {
             slots: Vec::new(),
             own_game: None,
             family: None,
+            is_proving: false,
             in_loop: false,
             errors: Vec::new(),
             warnings: Vec::new(),

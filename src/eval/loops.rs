@@ -9,6 +9,10 @@ use crate::value::{Brief, Items, Position, Value};
 /// A set under construction is rid of repeats when it reaches this size, and again each time it has doubled.
 const FIRST_COMPACTION: usize = 1 << 12;
 
+/// A fold over more items than this looks for a proof, once it has had so many iterations, or so many steps.
+const TOO_MANY_ITEMS: f64 = 1e9;
+const BEFORE_PROOF: (u64, u64) = (1_000, 10_000_000);
+
 impl Interpreter<'_> {
     #[inline]
     pub fn bind(&mut self, pattern: &Pattern, value: Value) -> Result<()> {
@@ -137,8 +141,8 @@ impl Interpreter<'_> {
         Ok(Flow::Continue)
     }
 
-    /// Runs `step` for each binding of `builtin(source)` until it says to stop, unless the fold proves long and native
-    /// code takes it over. Gives that code's result; but where one is `wanted`, any other lets `step` go on.
+    /// Runs `step` for each binding of `builtin(source)` until it says to stop, unless the fold proves long, and a
+    /// proof or native code takes it over. Gives their result; but where one is `wanted`, any other lets `step` go on.
     pub(super) fn each_or_compiled(
         &mut self,
         (builtin, source, inner): (Builtin, &Expr, &Comprehension),
@@ -147,7 +151,24 @@ impl Interpreter<'_> {
     ) -> Result<Option<i64>> {
         let compile_threshold = self.effects.as_ref().map_or(u64::MAX, |effects| effects.compile_threshold());
         let (mut due, mut compiled) = (self.iterations.saturating_add(compile_threshold), None);
+        let may_prove = self.effects.is_some() && matches!(builtin, Builtin::Count | Builtin::Any | Builtin::All);
+        let mut proof_due =
+            may_prove.then(|| (self.iterations + BEFORE_PROOF.0, self.world.budget.steps() + BEFORE_PROOF.1));
         self.each_until(inner, |this| {
+            if proof_due.take_if(|due| this.iterations > due.0 || this.world.budget.steps() > due.1).is_some()
+                && this.has_too_many_items(inner)
+                && let Some(effects) = &mut this.effects
+                && let Some((result, items)) = effects.proved_fold((builtin, inner), &this.stack[this.base..])?
+            {
+                if wanted.is_none_or(|wanted| wanted == result) {
+                    compiled = Some(result);
+                    return Ok(true);
+                }
+                let clauses = Clause::with_items(&inner.clauses, &items);
+                return Ok(
+                    this.each_binding::<false>(&clauses, &mut |this| step(this).map(Flow::stop_if))? == Flow::Stop
+                );
+            }
             if this.iterations > due {
                 let effects = this.effects.as_mut().expect("only a statement's fold falls due");
                 compiled = effects.compiled_fold(builtin, source, &this.stack[this.base..])?;
@@ -156,6 +177,20 @@ impl Interpreter<'_> {
             Ok(compiled.is_some() || step(this)?)
         })?;
         Ok(compiled)
+    }
+
+    /// Judged by the lengths that the ranges have for the current binding.
+    fn has_too_many_items(&mut self, inner: &Comprehension) -> bool {
+        let mut items = 1.0;
+        for clause in &inner.clauses {
+            let Clause::For(_, range @ Expr { kind: ExprKind::Range(bounds), .. }) = clause else { continue };
+            let mut is_pure = true;
+            range.walk(&mut |own| {
+                is_pure &= !matches!(own.kind, ExprKind::Input(_) | ExprKind::Query(..) | ExprKind::Call(..))
+            });
+            items *= if is_pure { self.range(bounds).map_or(1.0, |range| range.len() as f64) } else { 1.0 };
+        }
+        items > TOO_MANY_ITEMS
     }
 
     fn each_until(&mut self, inner: &Comprehension, mut stop: impl FnMut(&mut Self) -> Result<bool>) -> Result<bool> {

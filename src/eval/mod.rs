@@ -20,7 +20,7 @@ pub use rules::Rules;
 pub use world::{ParamValues, World};
 
 use crate::error::Result;
-use crate::ir::{Builtin, Expr, Input, Query};
+use crate::ir::{Builtin, Comprehension, Expr, Input, Query};
 use crate::value::{Instance, Position, Value};
 
 /// What a visitor tells the loop that calls it.
@@ -37,6 +37,10 @@ impl Flow {
     }
 }
 
+/// The result of a `count`, `any` or `all`, where a bool is 0 or 1. With it come the loops' items for the first binding
+/// that decides an `any` or an `all`.
+pub type ProvedFold = (i64, Vec<Value>);
+
 /// What statements may do and rules may not.
 pub trait Effects {
     fn query(&mut self, query: Query, position: &Position) -> Result<Value>;
@@ -51,6 +55,9 @@ pub trait Effects {
 
     /// How many iterations of a fold it takes before `compiled_fold` is worth a try.
     fn compile_threshold(&self) -> u64;
+
+    /// `builtin` of a comprehension that is too long to go through, if a proof gives it.
+    fn proved_fold(&mut self, fold: (Builtin, &Comprehension), frame: &[Value]) -> Result<Option<ProvedFold>>;
 
     fn input(&mut self, input: Input) -> Result<Value>;
 }

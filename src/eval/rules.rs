@@ -64,7 +64,17 @@ impl Rules {
         part: &Part,
         mut visit: impl FnMut(&Rule, &[Value], &[Part]) -> Result<Flow>,
     ) -> Result<Flow> {
-        self.within(part, |interpreter, game| interpreter.each_move(part, game, &mut visit))
+        self.within(part, |interpreter, game| interpreter.each_move(part, &game.rules, &mut visit))
+    }
+
+    /// Makes the moves of the rule with this index whose first binders have these values, for the sake of their errors.
+    pub fn try_move(&self, part: &Part, rule: usize, binders: &[Value]) -> Result<()> {
+        self.within(part, |interpreter, game| {
+            let Rule { name, clauses, target, span } = &game.rules[rule];
+            let clauses = Clause::with_items(clauses, binders);
+            let rule = Rule { name: name.clone(), clauses, target: target.clone(), span: *span };
+            interpreter.each_move(part, &[rule], &mut |_, _, _| Ok(Flow::Continue)).map(drop)
+        })
     }
 
     /// As `each_move`, for the rule with this index. It goes on past a move whose making or visit meets a fault of the
@@ -203,9 +213,9 @@ impl<'a> Interpreter<'a> {
         Ok(None)
     }
 
-    fn each_move(&mut self, part: &Part, game: &Game, visit: &mut MoveVisitor) -> Result<Flow> {
+    fn each_move(&mut self, part: &Part, rules: &[Rule], visit: &mut MoveVisitor) -> Result<Flow> {
         let mut target = Position::default();
-        for rule in &game.rules {
+        for rule in rules {
             let mut visitor_failed = false;
             let flow = self.each_binding::<true>(&rule.clauses, &mut |this| {
                 target.parts.clear();

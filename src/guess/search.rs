@@ -44,10 +44,25 @@ pub fn find(
     fallback: Option<Formula>,
     budget: &Budget,
 ) -> Result<Option<Formula>> {
+    find_within(samples, is_truth, fallback, budget, u64::MAX)
+}
+
+/// As `find`, but it gives the best that it has after so many steps.
+pub fn find_within(
+    samples: Vec<Sample>,
+    is_truth: bool,
+    fallback: Option<Formula>,
+    budget: &Budget,
+    steps: u64,
+) -> Result<Option<Formula>> {
     let Some(samples) = &Samples::new(samples, is_truth) else { return Ok(None) };
     let mut search = Search { samples, budget, depth: 0, borders_patched: 0, best: None, bound: u32::MAX / 2 };
     fallback.into_iter().for_each(|formula| search.start_from(formula));
-    search.run()
+    let start = budget.steps();
+    budget
+        .ration(steps, || search.run())
+        .or_else(|error| if budget.steps() - start > steps { budget.check() } else { Err(error) })?;
+    Ok(search.best)
 }
 
 impl Search<'_> {
@@ -67,10 +82,10 @@ impl Search<'_> {
         }
     }
 
-    fn run(mut self) -> Result<Option<Formula>> {
+    fn run(&mut self) -> Result<()> {
         let samples = self.samples;
         if samples.all.len() < FEWEST_SAMPLES {
-            return Ok(self.best);
+            return Ok(());
         }
         let probe = samples.probe();
         self.offer(Formula::constant(probe.values[0], samples.is_truth))?;
@@ -99,13 +114,15 @@ impl Search<'_> {
                 self.try_dependence(&probe, &terms)?;
             }
         }
-        Ok(self.best)
+        Ok(())
     }
 
     /// A quicker search, for a piece of a formula that costs less than `bound`.
     pub fn search_within(&self, samples: Vec<Sample>, bound: u32) -> Result<Option<Formula>> {
         let Some(samples) = &Samples::new(samples, self.samples.is_truth) else { return Ok(None) };
-        Search { samples, budget: self.budget, depth: self.depth + 1, borders_patched: 0, best: None, bound }.run()
+        let mut search =
+            Search { samples, budget: self.budget, depth: self.depth + 1, borders_patched: 0, best: None, bound };
+        search.run().map(|()| search.best)
     }
 
     /// Checks a candidate on every sample, patches a few exceptions, and keeps it if it is the best so far.

@@ -2,8 +2,12 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::heap::Heap;
 use super::periodicity::{self, Period};
+use super::recognise::Recogniser;
+use super::saltus;
 use super::theorem::Theorem;
 use super::{Heaps, Source, lone_field, two_fields};
 use crate::analysis::shape::moves::ENDLESS;
@@ -42,6 +46,8 @@ pub enum Argument {
         most_taken: i64,
         most_heaps: usize,
     },
+    /// A move may leave three heaps, and the values rise in each period.
+    Saltus,
 }
 
 /// How the search for a proof ended.
@@ -84,11 +90,11 @@ impl Heaps {
         let proof = match heap.theorem {
             Some(theorem) => by_theorem(theorem, misere),
             None if heap.is_provable() => {
-                heap.seek_period(
-                    last.min(heap.game.safe_size).saturating_sub(floor).saturating_add(1).max(0),
-                    recogniser,
-                )?;
-                by_repeat(heap)
+                let heaps = last.min(heap.game.safe_size).saturating_sub(floor).saturating_add(1).max(0);
+                match by_saltus(heap, heaps, recogniser)? {
+                    None => heap.seek_period(heaps, recogniser).map(|()| by_repeat(heap))?,
+                    proof => proof,
+                }
             }
             None => return Ok(Search::Unprovable),
         };
@@ -119,6 +125,24 @@ fn by_theorem(theorem: Theorem, misere: bool) -> Option<Proof> {
     };
     let through = length.checked_mul(2)?.checked_add(start - 1)?;
     Some(Proof { period: Period { start, length, saltus }, argument: Argument::Theorem(theorem), through })
+}
+
+/// Looks for an arithmetic period among ever more of the first `heaps` values.
+fn by_saltus(heap: &mut Heap, heaps: i64, recogniser: Recogniser) -> Result<Option<Proof>> {
+    let budget = &recogniser.rules.world.budget;
+    for count in
+        (6..=13).map(|power| heaps.min(1 << power)).dedup().filter(|_| heap.game.moves.most_heaps() == 3).collect_vec()
+    {
+        heap.seek_period(count, recogniser)?;
+        let values: Option<Vec<i64>> = (0..count).map(|own| Some(heap.known(own, false)?.0)).collect();
+        let (Some(values), None) = (values, heap.period()) else { break };
+        if let Some(period) = periodicity::observed(&values, true, budget)?.filter(|period| period.saltus > 0)
+            && saltus::lasts(&heap.game.moves, &values, period, budget)?
+        {
+            return Ok(Some(Proof { period, argument: Argument::Saltus, through: count - 1 }));
+        }
+    }
+    Ok(None)
 }
 
 fn by_repeat(heap: &Heap) -> Option<Proof> {

@@ -9,6 +9,7 @@ mod kernel;
 mod misere;
 mod periodicity;
 mod recognise;
+mod saltus;
 mod table;
 mod theorem;
 mod values;

@@ -139,6 +139,15 @@ pub enum Pattern {
 }
 
 impl Clause {
+    /// The same clauses, but the first loops each have just one of these items.
+    pub fn with_items(clauses: &[Clause], items: &[Value]) -> Vec<Clause> {
+        let mut clauses = clauses.to_vec();
+        let sources =
+            clauses.iter_mut().filter_map(|own| if let Clause::For(_, source) = own { Some(source) } else { None });
+        sources.zip(items).for_each(|(source, item)| source.kind = ExprKind::Constant(Value::list(vec![item.clone()])));
+        clauses
+    }
+
     pub fn expr(&self) -> &Expr {
         let (Clause::For(_, expr) | Clause::If(expr) | Clause::Let(_, expr)) = self;
         expr

@@ -1,6 +1,6 @@
 //! What a game's moves can lead to, read from the form of its rules.
 
-use super::{Builtin, Ending, Expr, ExprKind, Game, GameId, Program, Type};
+use super::{Builtin, Ending, Expr, ExprKind, Game, GameId, IntOp, Program, Type};
 
 /// Each field errs towards "yes".
 #[derive(Debug, Default)]
@@ -12,6 +12,7 @@ pub struct Reach {
     pub has_ending: bool,
     pub has_lose_if: bool,
     pub has_formula: bool,
+    pub has_variable_shift: bool,
     /// The game's own int and bool `param`s that its clauses set anew, and that are thus part of its state.
     pub moving_params: Vec<usize>,
 }
@@ -54,6 +55,9 @@ impl Reach {
                     ExprKind::Call(function, _) if !functions.contains(function) => {
                         functions.push(*function);
                         pending.push(&program.functions[*function].body);
+                    }
+                    ExprKind::Arithmetic(IntOp::ShiftLeft | IntOp::ShiftRight, _, places) => {
+                        reach.has_variable_shift |= !matches!(places.kind, ExprKind::Int(_))
                     }
                     // A stored position may be anything.
                     ExprKind::Global(_) if expr.ty.holds_positions() => {

@@ -12,6 +12,8 @@ use crate::report::Saved;
 pub trait Export: Render + Sized + 'static {
     /// The first is the one for a pipe.
     const FORMATS: &[Format<Self>];
+    /// Whether its text says more than the file does.
+    const IS_ALSO_SHOWN: bool = false;
 }
 
 pub struct Format<T> {
@@ -19,7 +21,7 @@ pub struct Format<T> {
     pub write: fn(&T, &Budget) -> Result<String>,
 }
 
-impl<T: Render> Render for Saved<T> {
+impl<T: Export> Render for Saved<T> {
     fn json(&self) -> Object<'_> {
         let mut object = self.data.json();
         object.push(("file", text(&self.path)));
@@ -27,6 +29,9 @@ impl<T: Render> Render for Saved<T> {
     }
 
     fn text(&self, page: &mut Page) {
+        if T::IS_ALSO_SHOWN {
+            self.data.text(page);
+        }
         page.line(format!("Wrote {}", printable(&self.path)));
     }
 }

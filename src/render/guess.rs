@@ -17,7 +17,7 @@ fn name(quantity: Quantity) -> &'static str {
 impl Render for Guesses {
     fn json(&self) -> Object<'_> {
         let found = self.found.iter().map(|guess| {
-            object! {"of": name(guess.of), "formula": text(&guess.formula), "beyond": guess.beyond}
+            object! {"of": name(guess.of), "formula": text(&guess.formula), "beyond": guess.beyond, "proved": guess.is_proved, "counterexample": guess.counterexample.as_deref()}
         });
         let refuted = self.refuted.iter().map(|Guess { of, formula, counterexample, .. }| {
             object! {"of": name(*of), "formula": text(formula), "counterexample": counterexample.as_deref()}
@@ -35,16 +35,27 @@ impl Render for Guesses {
     fn text(&self, page: &mut Page) {
         let family = clip(&self.family, page.style.width.saturating_sub(24).max(20));
         let members = counted(self.members as u64, "value");
-        if let Some(beyond) = self.found.iter().map(|guess| guess.beyond).min() {
-            let several = self.found.len() > 1;
+        // A formula stays on one line, to be pasted.
+        let show = |page: &mut Page, guess: &&Guess| {
+            page.line(format!("  {} = {}", name(guess.of), page.style.paint(Ink::Strong, &guess.formula)));
+        };
+        let (proved, conjectures): (Vec<_>, Vec<_>) = self.found.iter().partition(|guess| guess.is_proved);
+        if !proved.is_empty() {
+            page.line(format!("Proved for {family}, with no end to the ranges:"));
+            proved.iter().for_each(|guess| show(page, guess));
+        }
+        if let Some(beyond) = conjectures.iter().map(|guess| guess.beyond).min() {
+            let several = conjectures.len() > 1;
             page.line(format!("{} for {family}:", if several { "Conjectures" } else { "Conjecture" }));
-            // A formula stays on one line, to be pasted.
-            for guess in &self.found {
-                page.line(format!("  {} = {}", name(guess.of), page.style.paint(Ink::Strong, &guess.formula)));
-            }
+            conjectures.iter().for_each(|guess| show(page, guess));
             let subject = if several { "They fit" } else { "It fits" };
             let beyond = if beyond > 0 { format!(" and {} beyond it", grouped(beyond as u64)) } else { String::new() };
             page.say(format!("{subject} the {members} in the range{beyond}. That is no proof."));
+        }
+        for (of, place) in conjectures.iter().filter_map(|guess| Some((guess.of, guess.counterexample.as_ref()?))) {
+            page.say(format!("Further out, the formula for {} is false at {place}.", name(of)));
+        }
+        if !self.found.is_empty() {
             if self.has_draws {
                 page.say("Some positions are draws, which `formula wins` would call lost.");
             }

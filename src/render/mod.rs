@@ -15,6 +15,7 @@ mod picture;
 mod play;
 mod plot;
 mod position;
+mod prove;
 mod style;
 mod svg;
 mod table;

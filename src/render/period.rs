@@ -10,15 +10,21 @@ use crate::report::{Finding, Measure, Periodicity, Summary, WhyUnproved};
 impl Periodicity {
     fn period(&self) -> Option<Period> {
         match self.finding {
-            Finding::Proved(Proof { period, .. }, _) | Finding::Observed(period, ..) => Some(period),
+            Finding::Proved(Proof { period, .. }, _)
+            | Finding::ProvedByAutomata(period, _)
+            | Finding::Observed(period, ..) => Some(period),
             Finding::None(_) => None,
         }
+    }
+
+    fn is_proved(&self) -> bool {
+        matches!(self.finding, Finding::Proved(..) | Finding::ProvedByAutomata(..))
     }
 
     fn headline(&self) -> String {
         let Some(Period { start, length, saltus }) = self.period() else { return "No period found".to_owned() };
         let saltus = if saltus == 0 { String::new() } else { format!(" with saltus {saltus}") };
-        let status = if matches!(self.finding, Finding::Proved(..)) { "proved" } else { "only observed, not proved" };
+        let status = if self.is_proved() { "proved" } else { "only observed, not proved" };
         format!("Period {length}{saltus} from {} = {start}: {status}", self.variable)
     }
 
@@ -56,7 +62,7 @@ impl Render for Periodicity {
             "period": period.map(|period| period.length),
             "preperiod": period.map(|period| period.start),
             "saltus": period.map(|period| period.saltus),
-            "proved": matches!(self.finding, Finding::Proved(..)),
+            "proved": self.is_proved(),
             "checked": self.checked.1.abs_diff(self.checked.0) + 1,
             "largest": summary.map(|summary| summary.largest.0),
             "last_zero": zeros.map(|zeros| zeros.1),
@@ -68,7 +74,10 @@ impl Render for Periodicity {
     fn text(&self, page: &mut Page) {
         page.line(page.style.paint(Ink::Strong, clip(&self.subject, page.style.width)));
         page.say(self.headline());
-        if let Finding::Proved(Proof { period, .. }, values) | Finding::Observed(period, values, _) = &self.finding {
+        if let Finding::Proved(Proof { period, .. }, values)
+        | Finding::ProvedByAutomata(period, values)
+        | Finding::Observed(period, values, _) = &self.finding
+        {
             let more = ((values.len() as i64) < period.length).then(|| "…".to_owned());
             let heading = if self.measure == Measure::MisereSg { "Misère values" } else { "Values" };
             page.list(&page.style.title(heading, FIELD_MARGIN), values.iter().map(ToString::to_string).chain(more));
@@ -76,6 +85,10 @@ impl Render for Periodicity {
         page.field("Checked", format!("{} = {}..{}", self.variable, self.checked.0, self.checked.1));
         match &self.finding {
             Finding::Proved(proof, _) => page.field("Proof", proof_in_words(proof, self.measure)),
+            Finding::ProvedByAutomata(..) => page.field(
+                "Proof",
+                "the values have a pattern in the digits, which `prove` shows, and that pattern has this period",
+            ),
             Finding::Observed(.., reason) => page.field("No proof", reason_in_words(*reason)),
             Finding::None(summary) => self.summary(page, summary),
         }
@@ -93,6 +106,9 @@ fn reason_in_words(reason: WhyUnproved) -> &'static str {
 fn proof_in_words(proof: &Proof, measure: Measure) -> String {
     let normal = match proof.argument {
         Argument::Theorem(theorem) => theorem_in_words(theorem),
+        Argument::Saltus => "a move may leave three heaps, as in a hexadecimal game. Two equal heaps cancel, so the \
+                             lower values are all reached; and no option's XOR can be the heap's own value"
+            .to_owned(),
         Argument::Repeat { most_taken, most_heaps: 1 } => format!(
             "a move from a large heap takes at most {most_taken} and leaves at most one heap, so values that repeat \
              for that long repeat for ever"

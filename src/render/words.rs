@@ -43,6 +43,7 @@ pub fn basis_name(basis: Basis) -> &'static str {
         Basis::Search => "search",
         Basis::Period => "period",
         Basis::Theorem => "theorem",
+        Basis::Proof => "proof",
         Basis::Formula => "formula",
     }
 }
@@ -63,6 +64,7 @@ pub fn rests_on(support: &Support, position: &Position) -> String {
     match (support.basis, &support.grounds[..]) {
         (Basis::Search, _) => "search".to_owned(),
         (Basis::Formula, _) => "the game's `formula`, taken on trust; `verify` checks it".to_owned(),
+        (Basis::Proof, _) => "a pattern in the digits, proved for all positions".to_owned(),
         (Basis::Period, []) => "a proved period".to_owned(),
         (Basis::Theorem, []) => "a theorem".to_owned(),
         (_, all) => joined(all.iter().take(3).map(phrase).chain((all.len() > 3).then(|| "and more".to_owned())), "; "),

@@ -67,6 +67,7 @@ pub struct Periodicity {
 pub enum Finding {
     /// With the values from the period's start on.
     Proved(Proof, Vec<Value>),
+    ProvedByAutomata(Period, Vec<Value>),
     Observed(Period, Vec<Value>, WhyUnproved),
     None(Summary),
 }
@@ -106,6 +107,8 @@ pub struct Guess {
     pub beyond: usize,
     /// Where, beyond the range, it fails.
     pub counterexample: Option<String>,
+    /// Whether it holds with no end to the ranges.
+    pub is_proved: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,11 +4,12 @@ mod family;
 mod graph;
 mod play;
 mod position;
+mod proof;
 
 use smallvec::SmallVec;
 
 use crate::value::Value;
-pub use {family::*, graph::*, play::*, position::*};
+pub use {family::*, graph::*, play::*, position::*, proof::*};
 
 /// The arguments of `print`.
 pub struct Printed(pub SmallVec<[Value; 2]>);

@@ -9,7 +9,7 @@ use crate::eval::{Flow, Interpreter, World};
 use crate::host::{Host, output_error};
 use crate::ir::{Clause, Command, Expr, Family, Program};
 use crate::render::{Render, Report};
-use crate::solve::Solver;
+use crate::solve::{Mode, Solver};
 use crate::source::Sources;
 use crate::text::Words;
 use crate::value::Value;
@@ -22,7 +22,7 @@ pub struct Context<'a> {
     pub world: &'a Rc<World>,
     pub words: &'a mut Words,
     /// The slots of the top-level statement.
-    pub(super) frame: Vec<Value>,
+    pub frame: Vec<Value>,
     /// About how many iterations of folds and loops the interpreter has run.
     pub(super) iterations: u64,
     pub(super) replay: Replay,
@@ -89,26 +89,47 @@ impl<'a> Context<'a> {
         clauses: &[Clause],
         body: &mut dyn FnMut(&mut Context) -> Result<Flow>,
     ) -> Result<Flow> {
+        self.each_short_binding(clauses, usize::MAX, body)
+    }
+
+    /// As `each_binding`, with no more than the first `longest` items of each loop.
+    pub fn each_short_binding(
+        &mut self,
+        clauses: &[Clause],
+        longest: usize,
+        body: &mut dyn FnMut(&mut Context) -> Result<Flow>,
+    ) -> Result<Flow> {
         let [clause, rest @ ..] = clauses else { return body(self) };
         let value = self.eval(clause.expr())?;
         match clause {
             Clause::If(_) if !value.as_bool() => Ok(Flow::Continue),
-            Clause::If(_) => self.each_binding(rest, body),
+            Clause::If(_) => self.each_short_binding(rest, longest, body),
             Clause::Let(pattern, _) => {
                 self.interpret(|run| run.bind(pattern, value))?;
-                self.each_binding(rest, body)
+                self.each_short_binding(rest, longest, body)
             }
             Clause::For(pattern, _) => {
-                for item in value.items() {
+                for item in value.items().take(longest) {
                     self.budget().spend(4)?;
                     self.interpret(|run| run.bind(pattern, item))?;
-                    if self.each_binding(rest, body)? == Flow::Stop {
+                    if self.each_short_binding(rest, longest, body)? == Flow::Stop {
                         return Ok(Flow::Stop);
                     }
                 }
                 Ok(Flow::Continue)
             }
         }
+    }
+
+    /// Runs `body` with a solver that ignores `formula` and `same as`.
+    pub fn without_claims<T>(&mut self, body: impl FnOnce(&mut Context) -> T) -> T {
+        if self.solver.mode != Mode::Fast {
+            return body(self);
+        }
+        let solver = std::mem::replace(self.solver, Solver::new(self.world.clone(), Mode::NoClaims));
+        let result = body(self);
+        *self.solver = solver;
+        result
     }
 
     /// Hands a result to the host.

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Context;
 use super::statements::ensure_printable;
 use crate::error::Result;
-use crate::eval::{Effects, code_of};
-use crate::ir::{Builtin, Expr, Input, Query};
+use crate::eval::{Effects, ProvedFold, code_of};
+use crate::ir::{Builtin, Comprehension, Expr, Input, Query};
 use crate::native::{Asked, CompiledLoop, LoopEffects, LoopSource, Solve, Transcript};
 use crate::report::Printed;
 use crate::solve::Mode;
@@ -49,6 +49,10 @@ impl Effects for Context<'_> {
     fn compiled_fold(&mut self, builtin: Builtin, source: &Expr, frame: &[Value]) -> Result<Option<i64>> {
         let Some(mut compiled) = self.compile(LoopSource::Fold(builtin, source), frame) else { return Ok(None) };
         Ok(compiled.run(self, &[])?.map(|words| words[0]))
+    }
+
+    fn proved_fold(&mut self, fold: (Builtin, &Comprehension), frame: &[Value]) -> Result<Option<ProvedFold>> {
+        self.solver.proved_fold(fold, frame)
     }
 
     fn compile_threshold(&self) -> u64 {

@@ -78,7 +78,7 @@ impl Solver {
     pub fn release_memory(&mut self) {
         let budget = &self.rules.world.budget;
         if budget.bytes_left() < budget.max_memory() / 4 * 3 {
-            self.forget();
+            self.take_cache();
         }
     }
 }

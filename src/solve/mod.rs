@@ -53,6 +53,7 @@ pub enum Basis {
     Search,
     Period,
     Theorem,
+    Proof,
     Formula,
 }
 
@@ -114,6 +115,7 @@ pub struct Solver {
     cache: Cache,
     reaches: Vec<Option<Rc<Reach>>>,
     termination: Termination,
+    proofs: methods::proofs::State,
     eviction: eviction::Eviction,
     /// Whether a query is running.
     is_busy: bool,
@@ -159,6 +161,7 @@ impl Solver {
             stats: None,
             reaches: Vec::new(),
             termination: Default::default(),
+            proofs: Default::default(),
             eviction: Default::default(),
             is_busy: false,
             endings_noted: Vec::new(),
@@ -171,6 +174,7 @@ impl Solver {
         self.take_cache();
         self.reaches.clear();
         self.termination = Default::default();
+        self.proofs = Default::default();
     }
 
     fn take_cache(&mut self) -> Cache {

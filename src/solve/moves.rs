@@ -16,6 +16,7 @@ fn new_move(origin: &Rc<Position>, part: usize, rule: &Rule, binders: &[Value], 
 }
 
 /// The winning moves of a position that are found so far, and how much more may be done.
+#[derive(Clone)]
 pub struct WinningMoves {
     pub origin: Rc<Position>,
     moves: Vec<Move>,
@@ -27,6 +28,15 @@ pub struct WinningMoves {
 impl WinningMoves {
     fn is_over(&self) -> bool {
         self.moves.len() >= self.wanted || self.effort == 0
+    }
+
+    /// How many more are wanted.
+    pub fn wanted(&self) -> usize {
+        self.wanted - self.moves.len()
+    }
+
+    pub fn extend(&mut self, moves: Vec<Move>) {
+        self.moves.extend(moves);
     }
 
     /// Counts a move of the part at `index`, and keeps it if it `wins`. Says whether that is enough.

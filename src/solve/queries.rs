@@ -150,9 +150,9 @@ impl Solver {
         self.turn_to(&first.instance);
         let before = [self.cache.space.store.len(), self.cache.written.store.len()];
         self.rules.world.budget.forget_positions();
-        self.is_busy = true;
+        (self.is_busy, self.proofs.is_query) = (true, true);
         let result = self.measured(first.game(), |_| true, body);
-        self.is_busy = false;
+        (self.is_busy, self.proofs.is_query) = (false, false);
         result.map_err(|error| self.after_failure(error, position, before))
     }
 

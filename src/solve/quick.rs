@@ -41,7 +41,8 @@ impl Solver {
         if self.mode == Mode::Plain || !self.cache.heaps.comes_first(&self.rules, instance.game()) {
             return Ok(None);
         }
-        let known = self.cache.heaps.value(&self.rules, instance, field, query != Query::Sg);
+        let known = self
+            .unless_hopeless(&[field], |this| this.cache.heaps.value(&this.rules, instance, field, query != Query::Sg));
         let known = known.inspect_err(|_| self.release_memory())?;
         // A theorem leaves nothing behind that would have to be dropped.
         if known.is_some_and(|known| known.1 != Source::Theorem) {
@@ -105,7 +106,7 @@ impl Solver {
         place: (&[i64], &[usize]),
     ) -> Result<Option<i64>> {
         let Some(goal) = self.quick_goal(query, instance, misere) else { return Ok(None) };
-        let verdict = self.cache.native.solve_quickly(instance, goal, place);
+        let verdict = self.unless_hopeless(place.0, |this| this.cache.native.solve_quickly(instance, goal, place));
         let verdict = verdict.map_err(|error| self.after_quick_failure(error, instance))?;
         Ok(verdict.and_then(Verdict::value).and_then(|value| match goal {
             Goal::Remoteness { .. } => {

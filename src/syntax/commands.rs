@@ -44,6 +44,8 @@ const DEFAULTS: Usage = Usage {
 
 const MEASURABLE: &[Type] = &[Type::Position, Type::Int, Type::Bool, Type::Outcome];
 
+const CLAIMS: &[Type] = &[Type::Position, Type::Bool];
+
 macro_rules! commands {
     ($($(#[doc = $help:tt])+ $variant:ident: $form:literal, $example:literal { $($field:ident: $value:expr),* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,13 +66,17 @@ commands! {
     /// The least period of the values and where it starts: proved, or only observed. An open range goes on until there
     /// is a proof.
     Period: "period FAMILY", "period Kayles(0..)" { is_reserved: true, subject: Subject::OpenFamily, types: MEASURABLE }
-    /// Formulas that fit the values. They are conjectures: paste one into `formula`, and `verify` it.
+    /// Formulas that fit the values. One that is not marked as proved is a conjecture, for `verify` to test.
     Guess: "guess FAMILY", "guess Bash(0..60)"
         { is_reserved: true, subject: Subject::Family, types: MEASURABLE, settings: &[("beyond", Type::Bool)] }
     /// Checks `formula` and `same as` against plain search, and stops at the first counterexample.
     Verify: "verify FAMILY",
         "game Few(n) { move take(k in 1..min(n, 3)) -> Few(n - k); formula sg = n % 4 }\nverify Few(0..100)"
         { is_reserved: true, subject: Subject::Family }
+    /// Finds the pattern of a family's P-positions, and proves it for every member. It also decides a `formula`, or a
+    /// condition with `for` clauses. The file may be .py, .cpp, .svg or .dot.
+    Prove: r#"prove FAMILY [to "FILE"] [with states = MOST]"#, "prove Bash(0..)"
+        { subject: Subject::OpenFamily, types: CLAIMS, settings: &[("states", Type::Int)], writes_file: true }
     /// Why it is won or lost: each part's mex, the nim-sum in binary, and how the winning move follows.
     Explain: "explain POSITION [with limit = LINES]", "explain Nim(3, 4, 5)"
         { is_reserved: true, settings: &[("limit", Type::Int)] }

@@ -110,6 +110,11 @@ fn graph_files() {
 }
 
 #[test]
+fn prove() {
+    run_folder("prove");
+}
+
+#[test]
 fn teaching() {
     run_folder("teaching");
 }

@@ -200,7 +200,7 @@ fn a_limit_asks_whether_the_game_ends_only_if_that_is_in_doubt() {
         ("move up -> G(a + 1, b)", "0, 0", true),
         ("move take(k in 1..a / 2) -> G(a - k, b)", "3e7, 0", false),
         ("move cut(k in 1..b / a) if a > 0 -> G(min(a, b - k * a), max(a, b - k * a))", "1, 3e7", false),
-        ("move down if a > 0 -> G(a - 1, b + a % 3)", "1e9, 0", false),
+        ("move down if a > 0 -> G(a - 1, b + isqrt(a) % 3)", "1e9, 0", false),
     ] {
         for query in ["sg", "states"] {
             let program = format!("game G(a, b) {{ {rule} }}\n{query}(G({start}))");

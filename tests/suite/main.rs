@@ -32,6 +32,7 @@ mod native;
 
 mod progress;
 
+mod prove;
 mod random;
 
 mod repl;

@@ -1,5 +1,7 @@
 //! `diagram`: the state graph as text, DOT and SVG.
 
+pub(super) mod automaton;
+
 mod layers;
 
 mod route;

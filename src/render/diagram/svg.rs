@@ -14,7 +14,7 @@ use crate::value::{Outcome, Part, Value};
 const MARGIN: f64 = 28.0;
 const TOP: f64 = 64.0;
 const CAPTION_SIZE: f64 = 16.0;
-const SMALL_SIZE: f64 = 12.0;
+pub(super) const SMALL_SIZE: f64 = 12.0;
 const LINE: f64 = 18.0;
 const NAME_WIDTH: usize = 44;
 const HEAD: f64 = 9.0;
@@ -36,11 +36,7 @@ impl Diagram {
         let height = sizes.iter().map(|size| size[1]).fold(0.0, f64::max);
         sizes.iter_mut().for_each(|size| size[1] = height);
         let arrows = self.labelled_arrows();
-        let mut drawing = Drawing::new(&sizes, &arrows, budget)?;
-        let [low, high] = drawing.bounds(&sizes);
-        for [x, y] in drawing.centres.iter_mut().chain(drawing.routes.iter_mut().flatten().flatten()) {
-            (*x, *y) = (*x - low[0] + MARGIN, *y - low[1] + TOP);
-        }
+        let (drawing, [right, bottom]) = Drawing::new(&sizes, &arrows, budget)?.on_page(&sizes);
 
         let mut svg = Svg::default();
         for on_top in [false, true] {
@@ -52,8 +48,7 @@ impl Diagram {
         for (index, node) in self.nodes.iter().enumerate() {
             draw_node(&mut svg, node, &captions[index], drawing.centres[index], sizes[index]);
         }
-        self.draw_labels(&mut svg, &arrows, &drawing, &sizes);
-        let [right, bottom] = [high[0] - low[0] + 2.0 * MARGIN, high[1] - low[1] + TOP];
+        draw_labels(&mut svg, &arrows, &self.edges.iter().map(Edge::label).collect::<Vec<_>>(), &drawing, &sizes);
         let legend_end = self.draw_legend(&mut svg, bottom + 38.0);
         Ok(svg.finish(&self.title(), [right.max(legend_end), bottom + 62.0]))
     }
@@ -95,40 +90,6 @@ impl Diagram {
         arrows.collect()
     }
 
-    /// Each label takes the first free place along its arrow. One that finds none is left to the tooltip.
-    fn draw_labels(&self, svg: &mut Svg, arrows: &[Arrow], drawing: &Drawing, sizes: &[Point]) {
-        let mut taken: Vec<(Point, Point)> = drawing.centres.iter().copied().zip(sizes.iter().copied()).collect();
-        taken.extend(drawing.routes.iter().map(|route| (point_on(&route[route.len() - 1], 0.97), [HEAD; 2])));
-        let mut order: Vec<usize> = (0..arrows.len()).filter(|&index| arrows[index].label > 0.0).collect();
-        order.sort_by_key(|&index| (!arrows[index].is_winning, drawing.routes[index].len()));
-        for index in order {
-            let (route, size) = (&drawing.routes[index], [arrows[index].label, 15.0]);
-            let along = |t: f64| point_on(&route[(t * route.len() as f64) as usize], (t * route.len() as f64).fract());
-            let is_free = |at: &Point| {
-                let apart = |(centre, other): &(Point, Point), axis: usize| {
-                    2.0 * (at[axis] - centre[axis]).abs() >= size[axis] + other[axis]
-                };
-                taken.iter().all(|thing| apart(thing, 0) || apart(thing, 1))
-            };
-            // Where arrows cross, a label could belong to either.
-            let is_clear = |at: &Point| {
-                let others =
-                    drawing.routes.iter().enumerate().filter(|&(other, _)| {
-                        other != index && (arrows[other].is_winning || !arrows[index].is_winning)
-                    });
-                let curves = others.flat_map(|(_, route)| route);
-                let mut points = curves.flat_map(|curve| (0..16).map(|step| point_on(curve, f64::from(step) / 16.0)));
-                points.all(|[x, y]| 2.0 * (x - at[0]).abs() > size[0] || 2.0 * (y - at[1]).abs() > size[1])
-            };
-            let places = [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78, 0.14].map(along).into_iter().filter(is_free);
-            let Some([x, y]) = places.clone().find(is_clear).or(places.clone().next()) else { continue };
-            taken.push(([x, y], size));
-            svg.rectangle([x - size[0] / 2.0, y - size[1] / 2.0], size, r##"rx="4" fill="#fff""##);
-            let colour = if arrows[index].is_winning { "#b04a00" } else { "#555" };
-            svg.text([x, y], SMALL_SIZE, &format!(r#"{MIDDLE} fill="{colour}""#), &self.edges[index].label());
-        }
-    }
-
     /// Returns where the legend ends.
     fn draw_legend(&self, svg: &mut Svg, y: f64) -> f64 {
         let mut x = 20.0;
@@ -156,6 +117,52 @@ impl Diagram {
     }
 }
 
+/// Each label takes the first free place along its arrow. One that finds none is left to the tooltip.
+pub(super) fn draw_labels(svg: &mut Svg, arrows: &[Arrow], labels: &[String], drawing: &Drawing, sizes: &[Point]) {
+    let mut taken: Vec<(Point, Point)> = drawing.centres.iter().copied().zip(sizes.iter().copied()).collect();
+    taken.extend(drawing.routes.iter().map(|route| (point_on(&route[route.len() - 1], 0.97), [HEAD; 2])));
+    let mut order: Vec<usize> = (0..arrows.len()).filter(|&index| arrows[index].label > 0.0).collect();
+    order.sort_by_key(|&index| (!arrows[index].is_winning, drawing.routes[index].len()));
+    for index in order {
+        let (route, size) = (&drawing.routes[index], [arrows[index].label, 15.0]);
+        let along = |t: f64| point_on(&route[(t * route.len() as f64) as usize], (t * route.len() as f64).fract());
+        let is_free = |at: &Point| {
+            let apart = |(centre, other): &(Point, Point), axis: usize| {
+                2.0 * (at[axis] - centre[axis]).abs() >= size[axis] + other[axis]
+            };
+            taken.iter().all(|thing| apart(thing, 0) || apart(thing, 1))
+        };
+        // Where arrows cross, a label could belong to either.
+        let is_clear = |at: &Point| {
+            let others = drawing
+                .routes
+                .iter()
+                .enumerate()
+                .filter(|&(other, _)| other != index && (arrows[other].is_winning || !arrows[index].is_winning));
+            let curves = others.flat_map(|(_, route)| route);
+            let mut points = curves.flat_map(|curve| (0..16).map(|step| point_on(curve, f64::from(step) / 16.0)));
+            points.all(|[x, y]| 2.0 * (x - at[0]).abs() > size[0] || 2.0 * (y - at[1]).abs() > size[1])
+        };
+        let places = [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78, 0.14].map(along).into_iter().filter(is_free);
+        let Some([x, y]) = places.clone().find(is_clear).or(places.clone().next()) else { continue };
+        taken.push(([x, y], size));
+        svg.rectangle([x - size[0] / 2.0, y - size[1] / 2.0], size, r##"rx="4" fill="#fff""##);
+        let colour = if arrows[index].is_winning { "#b04a00" } else { "#555" };
+        svg.text([x, y], SMALL_SIZE, &format!(r#"{MIDDLE} fill="{colour}""#), &labels[index]);
+    }
+}
+
+impl Drawing {
+    /// The drawing below a title, and its page's right edge and the drawing's bottom.
+    pub(super) fn on_page(mut self, sizes: &[Point]) -> (Drawing, Point) {
+        let [low, high] = self.bounds(sizes);
+        for [x, y] in self.centres.iter_mut().chain(self.routes.iter_mut().flatten().flatten()) {
+            (*x, *y) = (*x - low[0] + MARGIN, *y - low[1] + TOP);
+        }
+        (self, [high[0] - low[0] + 2.0 * MARGIN, high[1] - low[1] + TOP])
+    }
+}
+
 fn size_of_node(node: &Node, caption: &Caption) -> Point {
     let text = caption.lines.iter().map(|line| text_width(line, CAPTION_SIZE)).fold(0.0, f64::max);
     let text = if caption.is_picture { text } else { 0.9 * text };
@@ -164,7 +171,7 @@ fn size_of_node(node: &Node, caption: &Caption) -> Point {
 }
 
 /// A P-position has square corners and a heavy outline, so it stands out in grey print too.
-fn draw_box(svg: &mut Svg, outcome: Outcome, is_cut: bool, [x, y]: Point, size: Point) {
+pub(super) fn draw_box(svg: &mut Svg, outcome: Outcome, is_cut: bool, [x, y]: Point, size: Point) {
     let [fill, outline] = colours(outcome);
     let (radius, weight) = if outcome == Outcome::P { (1.0, 2.5) } else { ((size[1] / 3.0).min(9.0), 1.3) };
     let dashes = if is_cut { r#" stroke-dasharray="5 3""# } else { "" };
@@ -191,7 +198,7 @@ fn draw_node(svg: &mut Svg, node: &Node, caption: &Caption, [x, y]: Point, size:
     svg.add("</g>");
 }
 
-fn draw_arrow(svg: &mut Svg, route: &[Curve], is_winning: bool, tooltip: &str) {
+pub(super) fn draw_arrow(svg: &mut Svg, route: &[Curve], is_winning: bool, tooltip: &str) {
     let (colour, weight, head) = if is_winning { (ORANGE, 2.4, HEAD + 2.0) } else { ("#9aa3ad", 1.1, HEAD - 1.0) };
     let mut route = route.to_vec();
     let Some(last) = route.last_mut() else { return };

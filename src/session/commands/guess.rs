@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::prove::{differences, pattern_of, varies};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Flow, code_of};
 use crate::guess::{Formula, Sample, find};
 use crate::ir::{Clause, Command, Expr, ExprKind, Family, Query, Type};
 use crate::report::{Guess, Guesses, Quantity};
 use crate::session::Context;
-use crate::solve::{Mode, Solver};
 use crate::value::{Outcome, Value};
 
 const MOST_VARIABLES: usize = 6;
@@ -24,6 +24,9 @@ const MOST_STRETCHED: f64 = 70_000.0;
 const FEW_STEPS: u64 = 2_000_000;
 
 const STEPS_BEYOND: u64 = 50_000_000;
+
+/// The effort for a proof of each guess, as `with states` gives it.
+const STATES_FOR_PROOF: usize = 200;
 
 type Samples = IndexSet<Sample, FxBuildHasher>;
 
@@ -57,13 +60,19 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         }
         _ => {}
     });
-    let aside = (has_formula && context.solver.mode == Mode::Fast)
-        .then(|| std::mem::replace(context.solver, Solver::new(context.world.clone(), Mode::NoClaims)));
-    let done = guesser.guess_all(context);
-    if let Some(solver) = aside {
-        *context.solver = solver;
+    if has_formula {
+        context.without_claims(|context| guesser.guess_all(context))
+    } else {
+        guesser.guess_all(context)
+    }?;
+    for guess in guesser.report.found.iter_mut().filter(|_| looks_beyond) {
+        let (query, names) =
+            (if guess.of == Quantity::Sg { Query::Sg } else { Query::Wins }, &guesser.report.variables);
+        let Some(pattern) = pattern_of(context, family, query, STATES_FOR_PROOF)? else { continue };
+        let differences = differences(context, &pattern, names, &guess.formula)?;
+        guess.is_proved = differences == Some(None);
+        guess.counterexample = differences.flatten().and_then(|points| Some(named(names, points.first()?)));
     }
-    done?;
     for name in context.program.functions.iter().map(|function| &function.name) {
         if guesser.report.found.iter().any(|guess| calls(&guess.formula, name)) {
             let message = format!("`{name}` in this guess is the built-in, which your function `{name}` hides");
@@ -72,6 +81,10 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         }
     }
     context.emit(guesser.report)
+}
+
+fn named(names: &[String], point: &[i64]) -> String {
+    names.iter().zip(point).map(|(name, x)| format!("{name} = {x}")).collect::<Vec<_>>().join(", ")
 }
 
 fn calls(formula: &str, name: &str) -> bool {
@@ -136,12 +149,13 @@ impl Guesser<'_> {
         };
         let Some(formula) = formula else { return Ok(None) };
         let names = &self.report.variables;
-        let counterexample =
-            samples.iter().find(|sample| formula.at(&sample.point) != Some(sample.value)).map(|sample| {
-                names.iter().zip(&sample.point).map(|(name, x)| format!("{name} = {x}")).collect::<Vec<_>>().join(", ")
-            });
+        let counterexample = samples
+            .iter()
+            .find(|sample| formula.at(&sample.point) != Some(sample.value))
+            .map(|sample| named(names, &sample.point));
         let holds = counterexample.is_none();
-        let guess = Guess { of, formula: formula.text(names), beyond: samples.len() - given, counterexample };
+        let guess =
+            Guess { of, formula: formula.text(names), beyond: samples.len() - given, counterexample, is_proved: false };
         if holds { &mut self.report.found } else { &mut self.report.refuted }.push(guess);
         Ok(holds.then_some(formula))
     }
@@ -204,11 +218,7 @@ fn sample(variables: &[Value], value: i64) -> Sample {
 /// The family with each range that has a fixed end made `times` as long, and how many of those there are.
 fn stretched(context: &mut Context, family: &Family, times: i64) -> Result<(Family, i32)> {
     let mut fixed = |expr: &Expr| {
-        let mut varies = false;
-        expr.walk(&mut |inner| {
-            varies |= matches!(inner.kind, ExprKind::Local(slot) if family.variables.iter().any(|variable| variable.slot <= slot));
-        });
-        if varies { Ok(None) } else { context.eval(expr).map(|value| Some(value.as_int())) }
+        if varies(expr, family) { Ok(None) } else { context.eval(expr).map(|value| Some(value.as_int())) }
     };
     let (mut clauses, mut ranges) = (family.clauses.clone(), 0);
     for clause in &mut clauses {

@@ -11,6 +11,7 @@ mod picture;
 mod play;
 mod plot;
 pub mod position;
+mod prove;
 mod state_graph;
 mod table;
 mod verify;
@@ -24,6 +25,7 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         Verb::Table => table::run(context, command),
         Verb::Period => period::run(context, command),
         Verb::Guess => guess::run(context, command),
+        Verb::Prove => prove::run(context, command),
         Verb::Verify => verify::run(context, command),
         Verb::Explain => explain::run(context, command),
         Verb::Label => label::run(context, command),

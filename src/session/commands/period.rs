@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::prove::pattern_of;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::heaps::{self, Period, Proof, RareValues, Search};
 use crate::ir::{Builtin, Clause, Command, Expr, ExprKind, Family, Pattern, Query, Type, Variable};
+use crate::proof::STATES;
 use crate::report::{Finding, Measure, Periodicity, Summary, WhyUnproved};
 use crate::session::Context;
 use crate::solve::{Mode, Solver};
@@ -63,15 +65,50 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     };
     let is_open = |clause: &Clause| matches!(&clause.expr().kind, ExprKind::Range(bounds) if bounds.end.is_none());
     if family.clauses.iter().any(is_open) {
-        return Err(never_proved(family, reason));
+        let (checked, measure, finding) = by_automata(context, family)?.ok_or_else(|| never_proved(family, reason))?;
+        return context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding });
     }
     let (first, values, measure) = match &heaps {
         Some(heaps) if let Some(values) = heaps.quick_values(context)? => (heaps.first, values, Measure::Sg),
         _ => measure_all(context, family)?,
     };
     let checked = (first, first + (values.len() - 1) as i64);
-    let finding = observe(first, &values, measure, reason, context.budget())?;
+    let finding = match observe(first, &values, measure, reason, context.budget())? {
+        Finding::Observed(period, shown, WhyUnproved::NoTheorem)
+            if let Some(pattern) = pattern_of(context, family, Query::Sg, STATES / 10)?
+                && pattern.has_period(period, context.budget())? =>
+        {
+            Finding::ProvedByAutomata(period, shown)
+        }
+        finding => finding,
+    };
     context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding })
+}
+
+/// The first and the last member that were used.
+type Checked = (i64, i64);
+
+/// The least period of a proved pattern.
+fn by_automata(context: &mut Context, family: &Family) -> Result<Option<(Checked, Measure, Finding)>> {
+    let Some(pattern) = pattern_of(context, family, Query::Sg, STATES)? else { return Ok(None) };
+    let measure = match family.item.ty {
+        Type::Position => Measure::Sg,
+        Type::Bool => Measure::Bool,
+        _ => Measure::Int,
+    };
+    let first = pattern.least(context.budget())?[0];
+    for last in (6..=16).step_by(2).map(|power| first + (1 << power)) {
+        let Some(values) = (first..=last).map(|place| pattern.value(&[place])).collect::<Option<Vec<_>>>() else {
+            break;
+        };
+        if let Finding::Observed(period, shown, _) =
+            observe(first, &values, measure, WhyUnproved::NoTheorem, context.budget())?
+            && pattern.has_period(period, context.budget())?
+        {
+            return Ok(Some(((first, last), measure, Finding::ProvedByAutomata(period, shown))));
+        }
+    }
+    Ok(None)
 }
 
 impl HeapFamily {

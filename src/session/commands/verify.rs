@@ -56,7 +56,11 @@ impl Verifier {
         let trees_match = !rests_on_more || self.explore(&mut parts)?;
         for (index, part) in parts.iter().enumerate() {
             let has_formulas_checked = index < bindings.len() || !games.contains(&part.game());
-            let fault = match if has_formulas_checked { self.formula_fault(part)? } else { None } {
+            let fault = match if has_formulas_checked {
+                formula_fault(&mut self.search, part, &mut self.report.checks)?
+            } else {
+                None
+            } {
                 None => self.same_as_fault(part, trees_match)?,
                 fault => fault,
             };
@@ -71,44 +75,6 @@ impl Verifier {
             return Err(if named.is_empty() { fault } else { fault.with_note(note) });
         }
         Ok(())
-    }
-
-    fn formula_fault(&mut self, part: &Part) -> Result<Option<Error>> {
-        let (game, shown) = (self.rules.game(part), Brief(part, SHOWN));
-        if self.rules.ending(part)?.is_some() {
-            return Ok(None);
-        }
-        let fault = |name: &str, claimed: Value, truth: &str, formula: &Expr| {
-            Some(Error::new(format!("`formula {name}` gives {claimed} for {shown}, but {truth}")).at(formula.span))
-        };
-        if let Some((claimed, formula)) = self.rules.formula_sg(part)?.zip(game.formula_sg.as_ref()) {
-            let truth = match self.search.position_worth(&Position { parts: vec![part.clone()], play: Play::Normal })? {
-                Worth::Nimber(value) if value == claimed => None,
-                Worth::Nimber(value) => Some(format!("search gives {value}")),
-                Worth::Ended(_) | Worth::WinsAtOnce => {
-                    Some("it has no SG value: a move makes a `lose if` hold".to_owned())
-                }
-                Worth::ReachesDraw => Some("it has no SG value: its moves can reach a `draw if`".to_owned()),
-                Worth::Cyclic => Some("its value is ∞".to_owned()),
-            };
-            if let Some(truth) = truth {
-                return Ok(fault("sg", Value::Int(claimed), &truth, formula));
-            }
-            self.report.checks[Claim::Sg as usize] += 1;
-        }
-        if let Some((claimed, formula)) = self.rules.formula_wins(part)?.zip(game.formula_wins.as_ref()) {
-            let truth = match self.search.outcome(&Position::of(part.clone()))? {
-                Outcome::N if !claimed => Some("the player to move wins"),
-                Outcome::P if claimed => Some("the player to move loses"),
-                Outcome::D => Some("it is a draw, which a formula cannot say"),
-                _ => None,
-            };
-            if let Some(truth) = truth {
-                return Ok(fault("wins", Value::Bool(claimed), truth, formula));
-            }
-            self.report.checks[Claim::Wins as usize] += 1;
-        }
-        Ok(None)
     }
 
     fn same_as_fault(&mut self, part: &Part, trees_match: bool) -> Result<Option<Error>> {
@@ -182,4 +148,41 @@ impl Verifier {
         }
         Ok(true)
     }
+}
+
+/// The error if a `formula` is false of the part. `checks` counts those that are true, by [`Claim`].
+pub(super) fn formula_fault(search: &mut Solver, part: &Part, checks: &mut [u64; 3]) -> Result<Option<Error>> {
+    let (game, shown) = (search.rules.game(part), Brief(part, SHOWN));
+    if search.rules.ending(part)?.is_some() {
+        return Ok(None);
+    }
+    let fault = |name: &str, claimed: Value, truth: &str, formula: &Expr| {
+        Some(Error::new(format!("`formula {name}` gives {claimed} for {shown}, but {truth}")).at(formula.span))
+    };
+    if let Some((claimed, formula)) = search.rules.formula_sg(part)?.zip(game.formula_sg.as_ref()) {
+        let truth = match search.position_worth(&Position { parts: vec![part.clone()], play: Play::Normal })? {
+            Worth::Nimber(value) if value == claimed => None,
+            Worth::Nimber(value) => Some(format!("search gives {value}")),
+            Worth::Ended(_) | Worth::WinsAtOnce => Some("it has no SG value: a move makes a `lose if` hold".to_owned()),
+            Worth::ReachesDraw => Some("it has no SG value: its moves can reach a `draw if`".to_owned()),
+            Worth::Cyclic => Some("its value is ∞".to_owned()),
+        };
+        if let Some(truth) = truth {
+            return Ok(fault("sg", Value::Int(claimed), &truth, formula));
+        }
+        checks[Claim::Sg as usize] += 1;
+    }
+    if let Some((claimed, formula)) = search.rules.formula_wins(part)?.zip(game.formula_wins.as_ref()) {
+        let truth = match search.outcome(&Position::of(part.clone()))? {
+            Outcome::N if !claimed => Some("the player to move wins"),
+            Outcome::P if claimed => Some("the player to move loses"),
+            Outcome::D => Some("it is a draw, which a formula cannot say"),
+            _ => None,
+        };
+        if let Some(truth) = truth {
+            return Ok(fault("wins", Value::Bool(claimed), truth, formula));
+        }
+        checks[Claim::Wins as usize] += 1;
+    }
+    Ok(None)
 }

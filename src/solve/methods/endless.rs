@@ -135,7 +135,7 @@ impl Race {
 impl Solver {
     /// Whether the rules' form shows that play from these parts ends.
     pub fn must_end(&self, parts: &[Part]) -> bool {
-        self.termination.doubt(&self.rules.world, parts, true).is_none()
+        self.termination.doubt(&self.rules.world, parts, true).is_none() || self.is_proved_to_end(parts)
     }
 
     /// Whether positions have been seen to keep growing in a game of these parts.

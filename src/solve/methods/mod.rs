@@ -8,6 +8,7 @@ mod formula;
 mod heaps;
 pub(super) mod native;
 mod outcomes;
+pub(super) mod proofs;
 mod values;
 
 use super::method::{Method, NoAnswer, Reply};
@@ -17,11 +18,13 @@ use crate::value::Part;
 
 pub type Stage = &'static [&'static dyn Method];
 
-pub const PLAN: &[Stage] = &[ENDINGS, DIRECT, GUARD, COMPILED, BY_PARTS, WHOLE_POSITIONS];
+pub const PLAN: &[Stage] = &[ENDINGS, HOPELESS, DIRECT, GUARD, COMPILED, BY_PARTS, WHOLE_POSITIONS];
 
 const ENDINGS: Stage = &[&endings::Endings];
+/// It asks the stages below, and looks for a proof if they do not answer a question about a huge part.
+const HOPELESS: Stage = &[&proofs::NewProofs];
 /// These need no search, so a part may be huge. A part that they give a value is not decided.
-const DIRECT: Stage = &[&formula::Formula, &heaps::HeapTheory];
+const DIRECT: Stage = &[&proofs::KnownProofs, &formula::Formula, &heaps::HeapTheory];
 /// It asks the stages below, and takes turns with them where play may never end.
 const GUARD: Stage = &[&endless::Endless];
 const COMPILED: Stage = &[&native::NativeSearch];

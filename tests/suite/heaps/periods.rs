@@ -49,7 +49,8 @@ fn a_late_exception_moves_the_start_or_spoils_the_proof() {
 #[test]
 fn any_sequence_can_be_observed() {
     check("period n * n % 7 for n in 3..40", json!([3, 7, 0, false]));
-    check("period max(n, 5) / 2 for n in 0..40", json!([4, 2, 1, false]));
+    check("period max(n, 5) / 2 for n in 0..40", json!([4, 2, 1, true]));
+    check("period min(n, 10**6) / 2 for n in 0..40", json!([0, 2, 1, false]));
     check("period outcome(Wythoff(n, 0)) for n in 0..9", json!([1, 1, 0, false]));
     check("period n % 4 for n in 0..10", json!([null, null, null, false]));
     check("period max(n, 22) for n in 0..40", json!([null, null, null, false]));

@@ -94,7 +94,7 @@ fn wythoff() {
 fn a_fault_is_never_turned_into_a_value() {
     let faulty = [
         ("move take(k in 1..3) -> G(n - k)", "G(9)", "not possible"),
-        ("move take(k in 1..3) if k <= n and 4 * n > k -> G(n - k)", "G(4 * 10**18)", "overflow"),
+        ("move take(k in 1..3) if k <= n and n * n > k -> G(n - k)", "G(4 * 10**18)", "overflow"),
         ("move take(k in [1, 2]) if k <= n and [1][k] == 1 -> G(n - k)", "G(9)", "index"),
         ("move take(k in 1..isqrt(n - 1) + 1) if k * k <= n -> G(n - k * k)", "G(9)", "isqrt"),
     ];
@@ -102,6 +102,9 @@ fn a_fault_is_never_turned_into_a_value() {
         let error = error(&format!("game G(n) {{ {rule} }}\nsg({position})")).to_string();
         assert!(error.contains(says), "{error}");
     }
+    // Only a proof, whose ints have no bound, gets past this overflow.
+    let game = "game G(n) { move take(k in 1..3) if k <= n and 4 * n > k -> G(n - k) }";
+    assert_eq!(json(&format!("{game}\nG(4 * 10**18)"))[0]["basis"], "proof");
 }
 
 #[test]
