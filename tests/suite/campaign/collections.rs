@@ -134,7 +134,8 @@ impl Game for Lists {
     fn source(&self) -> String {
         let rule = match self {
             Lists::Chomp(_) => {
-                "bite(i in 0..<len(h), k in 0..<h[i]) if i + k > 0 -> G([if j < i then x else min(x, k) for (j, x) in enumerate(h)])"
+                "bite(i in 0..<len(h), k in 0..<h[i]) if i + k > 0 \
+                 -> G([if j < i then x else min(x, k) for (j, x) in enumerate(h)])"
             }
             Lists::Heaps(_) => {
                 "take(i in 0..<len(h), k in 1..min(3, h[i])) -> G(sort([x for x in replace(h, i, h[i] - k) if x > 0]))"
@@ -192,7 +193,8 @@ impl Game for Powers {
     fn source(&self) -> String {
         let scale = self.scale;
         format!(
-            "game G(n) {{\n  move to(k in 0..<n / {scale}) -> sum(G({scale} << i) for i in 0..16 if (k >> i) % 2 == 1)\n}}\n"
+            "game G(n) {{\n  move to(k in 0..<n / {scale}) \
+             -> sum(G({scale} << i) for i in 0..16 if (k >> i) % 2 == 1)\n}}\n"
         )
     }
 

@@ -26,7 +26,7 @@ use sessions::{Campaign, Cut};
 /// The moves in a table: enough for values past 127, for rows, and for loops that are compiled.
 const WORK: usize = 1_200_000;
 /// In one session.
-const QUESTIONS: usize = 16;
+const QUESTIONS: usize = 100;
 
 fn each_seed(default: Range<u64>, mut body: impl FnMut(&mut Campaign, usize, &mut Rng)) -> Campaign {
     let mut campaign = Campaign::default();
@@ -132,7 +132,7 @@ fn large_values_of_splits() {
 fn large_values_along_lines() {
     let rules = "game G(a, b) { move left(k in 1..a) -> G(a - k, b); move right(k in 1..b) -> G(a, b - k) }\n";
     let campaign = each_seed(100..101, |campaign, _, rng| {
-        for tuning in tunings() {
+        for (tuning, mut options) in tunings() {
             let mut sizes = [127, 255, 32_767, 65_535].map(|size| size + rng.usize(2..300));
             rng.shuffle(&mut sizes);
             let questions = sizes.map(|a| (a, rng.usize(..2))).map(|(a, b)| Question {
@@ -140,9 +140,8 @@ fn large_values_along_lines() {
                 positions: 1,
                 widths: value_widths(a ^ b),
             });
-            let (name, mut options) = tuning;
             options.stats = true;
-            campaign.session((name, options), Cut::Never, rules, &questions);
+            campaign.session((tuning, options), Cut::Never, rules, &questions);
         }
     });
     campaign.finish(&["running lines", "values past 32,767", "values past 65,535"]);
@@ -153,8 +152,8 @@ fn large_values_along_lines() {
 fn questions_after_one_that_was_cut_short() {
     fn cut_short(campaign: &mut Campaign, game: impl Game, rng: &mut Rng) {
         let table = Table::new(game, WORK / 2);
-        campaign.ask(&table, QUESTIONS, Cut::Memory(8192 << rng.u8(..5)), rng);
-        campaign.ask(&table, QUESTIONS, Cut::Interrupt, rng);
+        campaign.ask(&table, 16, Cut::Memory(8192 << rng.u8(..5)), rng);
+        campaign.ask(&table, 16, Cut::Interrupt, rng);
     }
     let campaign = each_seed(112..116, |campaign, seed, rng| match seed % 4 {
         0 => cut_short(campaign, Ints::wythoff(true, Spelling::Fields, rng), rng),

@@ -24,6 +24,9 @@ pub enum Query {
     Sum,
 }
 
+/// The questions after so many are single ones with the same queries, which cheaply look over what the others left.
+const VARIED: usize = 14;
+
 const VALUE_WIDTHS: [(usize, &str); 4] = [
     (127, "values past 127"),
     (255, "values past 255"),
@@ -44,8 +47,9 @@ impl<G: Game> Table<G> {
         }
         let (starts, mut used, mut questions) = (self.game.starts(self.size), Vec::new(), Vec::new());
         // Not every query is defined for every position, so some draws give no question.
-        for _ in 0..10_000 {
-            let is_new = used.len() < 3 || rng.u8(..100) == 0;
+        for _ in 0..1000 * count {
+            let is_varied = questions.len() < VARIED;
+            let is_new = used.len() < 3 || is_varied && rng.u8(..100) == 0;
             let query = match questions.len() {
                 0 if rng.bool() => Query::Sg,
                 _ => *rng.choice(if is_new { &queries } else { &used }).unwrap(),
@@ -53,7 +57,7 @@ impl<G: Game> Table<G> {
             let large = (0..4).map(|_| self.node(rng.choice(&starts).unwrap()));
             let large = large.max_by_key(|&node| self.moves(node).len()).unwrap();
             let question = match rng.u8(..8) {
-                0 | 1 => self.fold(query, rng),
+                0 | 1 if is_varied => self.fold(query, rng),
                 _ if questions.is_empty() => self.single(query, large, rng),
                 2 => self.single(query, large, rng),
                 3 => self.single(query, rng.usize(..=self.states.len() / 50), rng),
@@ -76,7 +80,7 @@ impl<G: Game> Table<G> {
         }
     }
 
-    /// The answer as a number, where the table has one. An outcome is 1 for P, and 0 otherwise.
+    /// The answer as a number, where the table has one. For `wins` it is 1 for N, and for `outcome` 1 for P.
     fn number(&self, query: Query, node: usize) -> Option<usize> {
         let value = |worth: Option<&Worth>| if let Some(&Worth::Sg(value)) = worth { Some(value) } else { None };
         match query {
