@@ -1,13 +1,14 @@
 //! What the form of a game's rules says about every position, as plain data. Nothing here runs a rule.
 //!
 //! `interval`, `linear`, `condition` and `term` are the arithmetic. `dependence` says what is constant, and `symbolic`
-//! follows an expression whose names have no values. `shape` and `termination` draw the conclusions.
+//! follows an expression whose names have no values. `reach`, `shape` and `termination` draw the conclusions.
 
 mod bit_test;
 mod condition;
 mod dependence;
 mod interval;
 mod linear;
+mod reach;
 pub mod shape;
 pub mod symbolic;
 mod term;
@@ -20,4 +21,5 @@ pub use condition::Condition;
 pub use dependence::{Dependency, depends_on, depends_through_calls};
 pub use interval::Interval;
 pub use linear::{Linear, System, Unknown};
+pub use reach::Reach;
 pub use termination::always_ends;

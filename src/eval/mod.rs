@@ -11,7 +11,6 @@ mod world;
 
 use std::rc::Rc;
 
-pub(crate) use crate::builtins;
 pub use assertion::Refutation;
 pub use interpreter::Interpreter;
 pub use positions::negative_in;

@@ -9,7 +9,7 @@ use super::periodicity::{self, Period};
 use super::recognise::Recogniser;
 use super::saltus;
 use super::theorem::Theorem;
-use super::{Heaps, Source, lone_field, two_fields};
+use super::{Heaps, ValueSource, lone_field, two_fields};
 use crate::analysis::shape::moves::ENDLESS;
 use crate::error::Result;
 use crate::eval::Rules;
@@ -51,7 +51,7 @@ pub enum Argument {
 }
 
 /// How the search for a proof ended.
-pub enum Search {
+pub enum PeriodSearch {
     Proved(Proof),
     /// The range is too short, or has no period.
     Unproved,
@@ -69,22 +69,28 @@ impl Heaps {
         let Some(counters) = lone_field(part).and_then(|field| heap.counters(field)) else { return Ok(None) };
         Ok(match heap.known(counters, false).map(|known| known.1) {
             Some(_) if misere => heap.subtracts().then_some(Grounds::MisereNim),
-            Some(Source::Theorem) => heap.theorem.map(Grounds::Theorem),
-            Some(Source::Period) => heap.period().map(|period| {
+            Some(ValueSource::Theorem) => heap.theorem.map(Grounds::Theorem),
+            Some(ValueSource::Period) => heap.period().map(|period| {
                 let like = heap.game.scale.field(period.start + (counters - period.start) % period.length);
                 Grounds::Period { period, like }
             }),
-            Some(Source::Table) | None => None,
+            Some(ValueSource::Table) | None => None,
         })
     }
 
     /// Looks for a proved period in the values, or the misère values, of the fields up to `last`.
-    pub fn prove_period(&mut self, rules: &Rules, instance: &Rc<Instance>, misere: bool, last: i64) -> Result<Search> {
+    pub fn prove_period(
+        &mut self,
+        rules: &Rules,
+        instance: &Rc<Instance>,
+        misere: bool,
+        last: i64,
+    ) -> Result<PeriodSearch> {
         let found = self.game(rules, instance.game()).heap(rules, instance)?;
         let Some((heap, recogniser)) =
             found.filter(|(heap, _)| !heap.game.scale.upward && (!misere || heap.subtracts()))
         else {
-            return Ok(Search::Unprovable);
+            return Ok(PeriodSearch::Unprovable);
         };
         let floor = heap.game.scale.floor;
         let proof = match heap.theorem {
@@ -96,14 +102,14 @@ impl Heaps {
                     proof => proof,
                 }
             }
-            None => return Ok(Search::Unprovable),
+            None => return Ok(PeriodSearch::Unprovable),
         };
         let in_fields = |Proof { period, argument, through }: Proof| {
             let through = through.checked_add(floor).filter(|&through| through <= last)?;
             let start = period.start + floor;
             Some(Proof { period: Period { start, ..period }, argument, through })
         };
-        let Some(mut proof) = proof.and_then(in_fields) else { return Ok(Search::Unproved) };
+        let Some(mut proof) = proof.and_then(in_fields) else { return Ok(PeriodSearch::Unproved) };
         // The fields below the floor have the value 0, which may fit the period too.
         let value = |field: i64| heap.known((field - floor).max(0), false).map(|known| known.0);
         let Period { start, length, saltus } = &mut proof.period;
@@ -111,7 +117,7 @@ impl Heaps {
             rules.world.budget.spend(1)?;
             *start -= 1;
         }
-        Ok(Search::Proved(proof))
+        Ok(PeriodSearch::Proved(proof))
     }
 }
 

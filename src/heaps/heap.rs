@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Source;
+use super::ValueSource;
 use super::kernel::MOST_HEAPS;
 use super::periodicity::{self, Period};
 use super::recognise::{Recognised, Recogniser};
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::value::{Brief, Instance, IntRange, Part, Value};
 
 /// The work, in about processor cycles, that a heap beyond any table gets to find a period.
-const PATIENCE: u64 = 1 << 32;
+const WORK_FOR_PERIOD: u64 = 1 << 32;
 
 /// Smaller heaps get their outcome from their value.
 const SIEVED_FROM: i64 = 1 << 12;
@@ -93,18 +93,23 @@ impl Heap {
 
     /// The value, if it takes no work. With `outcome_only`, any positive number may stand for a positive value.
     #[inline(always)]
-    pub fn known(&self, heap: i64, outcome_only: bool) -> Option<(i64, Source)> {
+    pub fn known(&self, heap: i64, outcome_only: bool) -> Option<(i64, ValueSource)> {
         if let Some(theorem) = self.theorem {
-            return Some((theorem.value(heap)?, Source::Theorem));
+            return Some((theorem.value(heap)?, ValueSource::Theorem));
         }
         let tables = self.tables.as_ref()?;
         let (value, periodic) =
             tables.values.get(heap).or_else(|| outcome_only.then(|| tables.outcomes.get(heap))?)?;
-        Some((value, if periodic { Source::Period } else { Source::Table }))
+        Some((value, if periodic { ValueSource::Period } else { ValueSource::Table }))
     }
 
     /// As `known`, but does the work. None if the game turns out not to be understood that far.
-    pub fn value(&mut self, heap: i64, outcome_only: bool, recogniser: Recogniser) -> Result<Option<(i64, Source)>> {
+    pub fn value(
+        &mut self,
+        heap: i64,
+        outcome_only: bool,
+        recogniser: Recogniser,
+    ) -> Result<Option<(i64, ValueSource)>> {
         loop {
             let known = self.known(heap, outcome_only);
             if known.is_some() || self.theorem.is_some() {
@@ -133,7 +138,7 @@ impl Heap {
         if tables.stuck || reachable * HEAPS_PER_SEARCHED < to_table as f64 {
             return Ok(false);
         }
-        if heap < room || (searched as i64).max(shortest_proof) < room / 4 && table.kernel.work() <= PATIENCE {
+        if heap < room || (searched as i64).max(shortest_proof) < room / 4 && table.kernel.work() <= WORK_FOR_PERIOD {
             return Ok(true);
         }
         // A fault in the rules is worth more to the user than a refusal.

@@ -19,11 +19,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use grounds::{Argument, Grounds, Proof, Search};
+pub use grounds::{Argument, Grounds, PeriodSearch, Proof};
 pub use kernel::RareValues;
 pub use periodicity::{Period, observed};
 pub use theorem::Theorem;
-pub use winning::Goal;
+pub use winning::WantedValue;
 
 use self::heap::Heap;
 use self::recognise::{Recogniser, run_of_amounts};
@@ -35,7 +35,7 @@ use crate::value::{Instance, Part, Value};
 
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum ValueSource {
     Table,
     Period,
     Theorem,
@@ -127,7 +127,7 @@ impl Heaps {
 
     /// As [`Heaps::value`], if the answer is at hand and the game has no `formula`.
     #[inline]
-    pub fn at_hand(&self, instance: &Rc<Instance>, field: i64, outcome_only: bool) -> Option<(i64, Source)> {
+    pub fn at_hand(&self, instance: &Rc<Instance>, field: i64, outcome_only: bool) -> Option<(i64, ValueSource)> {
         let heap = self.current(instance)?;
         heap.known(heap.counters(field)?, outcome_only)
     }
@@ -171,10 +171,10 @@ impl Heaps {
         instance: &Rc<Instance>,
         field: i64,
         outcome_only: bool,
-    ) -> Result<Option<(i64, Source)>> {
+    ) -> Result<Option<(i64, ValueSource)>> {
         let known = self.game(rules, instance.game());
         if let Some(value) = known.value_in_passing(instance, field) {
-            return Ok(Some((value, Source::Theorem)));
+            return Ok(Some((value, ValueSource::Theorem)));
         }
         let Some((heap, recogniser)) = known.heap(rules, instance)? else { return Ok(None) };
         heap.counters(field).map_or(Ok(None), |counters| heap.value(counters, outcome_only, recogniser))

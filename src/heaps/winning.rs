@@ -37,7 +37,7 @@ struct LinearMoves {
 
 /// What a move must leave.
 #[derive(Clone, Copy)]
-pub enum Goal {
+pub enum WantedValue {
     Value(i64),
     /// A P-position of Wythoff's game.
     GoldenPair,
@@ -48,14 +48,20 @@ pub type MoveVisitor<'a> = dyn FnMut(bool, &Rule, &[Value], &[Part]) -> Flow + '
 
 impl Heaps {
     /// Visits at least the moves that reach the goal. Gives false, and visits none, unless the part's value is known.
-    pub fn each_move_to(&mut self, rules: &Rules, part: &Part, goal: Goal, visit: &mut MoveVisitor) -> Result<bool> {
+    pub fn each_move_to(
+        &mut self,
+        rules: &Rules,
+        part: &Part,
+        goal: WantedValue,
+        visit: &mut MoveVisitor,
+    ) -> Result<bool> {
         let is_wythoff = two_fields(part).is_some_and(|heaps| self.wythoff_wins(rules, part.game(), heaps).is_some());
         let known = self.game(rules, part.game());
         known.heap(rules, &part.instance)?;
         let heap = known.current.as_ref().and_then(|current| current.1.as_ref());
         let test = match (goal, heap) {
-            (Goal::Value(value), Some(heap)) if value_of(heap, part).is_some() => GoalTest::Value(heap, value),
-            (Goal::GoldenPair, _) if is_wythoff => GoalTest::GoldenPair,
+            (WantedValue::Value(value), Some(heap)) if value_of(heap, part).is_some() => GoalTest::Value(heap, value),
+            (WantedValue::GoldenPair, _) if is_wythoff => GoalTest::GoldenPair,
             _ => return Ok(false),
         };
         let program = rules.world.program();

@@ -2,7 +2,6 @@
 
 mod definition;
 mod expr;
-mod reach;
 mod slots;
 mod statement;
 
@@ -12,5 +11,4 @@ pub use crate::syntax::commands::Verb;
 pub use crate::value::{GameId, Naturals, Type};
 pub use definition::*;
 pub use expr::*;
-pub use reach::Reach;
 pub use statement::*;

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::automata::{Point, Set, Sets, Term, Track};
+use crate::analysis::Reach;
 use crate::error::{Error, Result};
 use crate::eval::Rules;
-use crate::ir::{CompareOp, Field, GameId, Naturals, Program, Reach, Type};
+use crate::ir::{CompareOp, Field, GameId, Naturals, Program, Type};
 use crate::value::{Instance, Part, Value};
 
 /// A position's tracks lie this far apart. Between them are those of the parts that a move leaves, since a diagram

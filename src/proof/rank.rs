@@ -19,7 +19,7 @@ struct Remaining {
     moves: Set,
 }
 
-struct Search<'a> {
+struct RankSearch<'a> {
     sets: &'a Sets<'a>,
     model: &'a Model,
     remaining: Vec<Remaining>,
@@ -41,7 +41,7 @@ impl Ranks {
                 remaining.extend((!moves.is_empty()).then(|| Remaining { from, target: target.clone(), moves }));
             }
         }
-        let mut search = Search { sets, model, remaining, samples: Vec::new(), ranks: Vec::new() };
+        let mut search = RankSearch { sets, model, remaining, samples: Vec::new(), ranks: Vec::new() };
         while !search.remaining.is_empty() {
             if search.ranks.len() > model.kinds.len() + 12 || !search.add_rank()? {
                 return Ok(None);
@@ -64,7 +64,7 @@ impl Ranks {
     }
 }
 
-impl Search<'_> {
+impl RankSearch<'_> {
     /// Takes the candidate as the next rank, if no remaining move raises it, some lower it, and it has a floor there.
     fn try_rank(&mut self, candidate: Candidate) -> Result<bool> {
         let (sets, kinds) = (self.sets, &self.model.kinds);

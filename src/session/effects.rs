@@ -22,7 +22,7 @@ pub struct Replay {
 
 impl Context<'_> {
     pub(super) fn compile(&mut self, what: LoopSource, frame: &[Value]) -> Option<CompiledLoop> {
-        self.solver.patience = self.world.tuning.compile_after[1];
+        self.solver.compile_threshold = self.world.tuning.compile_after[1];
         CompiledLoop::new(&self.solver.rules, what, frame)
     }
 
@@ -59,7 +59,7 @@ impl Effects for Context<'_> {
         if self.solver.interprets || self.solver.mode == Mode::Plain {
             u64::MAX
         } else {
-            self.solver.patience.max(self.world.tuning.compile_after[0])
+            self.solver.compile_threshold.max(self.world.tuning.compile_after[0])
         }
     }
 

@@ -29,10 +29,11 @@ use self::method::States;
 use self::methods::endless::{Race, Termination};
 pub use self::smith::Smith;
 use self::space::Space;
+use crate::analysis::Reach;
 use crate::error::Error;
 use crate::eval::{Rules, World};
 use crate::heaps::Heaps;
-use crate::ir::{Ending, GameId, Reach};
+use crate::ir::{Ending, GameId};
 use crate::native::{Native, Settings};
 use crate::source::Span;
 use crate::value::Outcome;
@@ -110,7 +111,7 @@ pub struct Solver {
     /// Whether native code is ruled out.
     pub interprets: bool,
     /// How many iterations of a fold it would take to repay the last compilation of one.
-    pub patience: u64,
+    pub compile_threshold: u64,
     stats: Option<stats::Stats>,
     cache: Cache,
     reaches: Vec<Option<Rc<Reach>>>,
@@ -157,7 +158,7 @@ impl Solver {
             mode,
             basis: Basis::Search,
             interprets: false,
-            patience: 0,
+            compile_threshold: 0,
             stats: None,
             reaches: Vec::new(),
             termination: Default::default(),

@@ -7,7 +7,7 @@ use super::methods::native::suits;
 use super::{Mode, Solver};
 use crate::error::Result;
 use crate::eval::code_of;
-use crate::heaps::Source;
+use crate::heaps::ValueSource;
 use crate::ir::Query;
 use crate::native::{Asked, Goal, Verdict, remoteness};
 use crate::value::{Instance, Outcome};
@@ -37,7 +37,7 @@ impl Solver {
     }
 
     #[inline(never)]
-    fn heap(&mut self, query: Query, instance: &Rc<Instance>, field: i64) -> Result<Option<(i64, Source)>> {
+    fn heap(&mut self, query: Query, instance: &Rc<Instance>, field: i64) -> Result<Option<(i64, ValueSource)>> {
         if self.mode == Mode::Plain || !self.cache.heaps.comes_first(&self.rules, instance.game()) {
             return Ok(None);
         }
@@ -45,7 +45,7 @@ impl Solver {
             .unless_hopeless(&[field], |this| this.cache.heaps.value(&this.rules, instance, field, query != Query::Sg));
         let known = known.inspect_err(|_| self.release_memory())?;
         // A theorem leaves nothing behind that would have to be dropped.
-        if known.is_some_and(|known| known.1 != Source::Theorem) {
+        if known.is_some_and(|known| known.1 != ValueSource::Theorem) {
             self.turn_to(instance);
         }
         Ok(known)

@@ -112,7 +112,7 @@ mod tests {
     use super::super::words::{Masks, Pool};
     use super::*;
     use crate::budget::Budget;
-    use crate::eval::builtins;
+    use crate::builtins;
     use crate::ir::{Builtin, Type};
     use crate::value::Value;
 

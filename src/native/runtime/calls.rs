@@ -9,8 +9,8 @@ use super::effects::{LoopEffects, Transcript};
 use super::machine::{Entry, FUEL, Halt, Machine, Status};
 use super::queries::QueryCache;
 use super::words::{Masks, Words, words_at};
+use crate::builtins::{self, ints};
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::builtins::{self, ints};
 use crate::ir::{Builtin, CollectionOp, CompareOp, FunctionId, GameId, Input, IntOp, Type};
 use crate::value::Value;
 

@@ -5,7 +5,7 @@
 
 use super::machine::Machine;
 use crate::analysis::Interval;
-use crate::eval::builtins::ints::gcd;
+use crate::builtins::ints::gcd;
 use crate::ir::IntOp;
 use crate::simd::{Instructions, Job, Lanes};
 

@@ -40,7 +40,7 @@ impl Binder {
     }
 }
 
-type Rest<'b, 'a> = &'b mut dyn FnMut(&mut Translator<'a>) -> Result<Symbolic>;
+type Then<'b, 'a> = &'b mut dyn FnMut(&mut Translator<'a>) -> Result<Symbolic>;
 
 impl<'a> Translator<'a> {
     /// The items of a stored list, set or tuple, or of a short constant range, each with where it is there.
@@ -68,7 +68,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Runs `rest` with the pattern's names bound.
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbolic, rest: Rest<'_, 'a>) -> Result<Symbolic> {
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbolic, rest: Then<'_, 'a>) -> Result<Symbolic> {
         match pattern {
             Pattern::Local(slot) => self.frame[*slot] = value,
             Pattern::Global(_) | Pattern::Ignore => {}
@@ -84,7 +84,7 @@ impl<'a> Translator<'a> {
         rest(self)
     }
 
-    fn bind_all(&mut self, patterns: &[Pattern], values: &[Symbolic], rest: Rest<'_, 'a>) -> Result<Symbolic> {
+    fn bind_all(&mut self, patterns: &[Pattern], values: &[Symbolic], rest: Then<'_, 'a>) -> Result<Symbolic> {
         let Some((first, others)) = patterns.split_first() else { return rest(self) };
         self.bind(first, values[0].clone(), &mut |this| this.bind_all(others, &values[1..], rest))
     }

@@ -6,7 +6,7 @@ use super::prove::pattern_of;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
-use crate::heaps::{self, Period, Proof, RareValues, Search};
+use crate::heaps::{self, Period, PeriodSearch, Proof, RareValues};
 use crate::ir::{Builtin, Clause, Command, Expr, ExprKind, Family, Pattern, Query, Type, Variable};
 use crate::proof::STATES;
 use crate::report::{Finding, Measure, Periodicity, Summary, WhyUnproved};
@@ -34,11 +34,11 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let subject = heaps.as_ref().map_or_else(|| context.written(command), |heaps| heaps.written(&variable.name));
     let search = match &heaps {
         Some(heaps) => context.solver.prove_period(&heaps.instance, heaps.misere, heaps.last).map_err(unfinished)?,
-        None => Search::Unprovable,
+        None => PeriodSearch::Unprovable,
     };
     let variable_name = variable.name.clone();
     let reason = match (search, &heaps) {
-        (Search::Proved(proof), Some(heaps)) if let Some(proof) = heaps.showing(proof) => {
+        (PeriodSearch::Proved(proof), Some(heaps)) if let Some(proof) = heaps.showing(proof) => {
             let Period { start, length, .. } = proof.period;
             // The proof is about the rules, so the values must not come from a `formula`, which may be wrong.
             let has_formula = !heaps.misere && context.program.game(heaps.instance.game()).formula_sg.is_some();
@@ -59,8 +59,8 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             let (checked, finding) = ((heaps.first, proof.through.max(start + length)), Finding::Proved(proof, values));
             return context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding });
         }
-        (Search::Unprovable, _) if context.solver.mode == Mode::Plain => WhyUnproved::Plain,
-        (Search::Unprovable, _) => WhyUnproved::NoTheorem,
+        (PeriodSearch::Unprovable, _) if context.solver.mode == Mode::Plain => WhyUnproved::Plain,
+        (PeriodSearch::Unprovable, _) => WhyUnproved::NoTheorem,
         _ => WhyUnproved::RangeTooShort,
     };
     let is_open = |clause: &Clause| matches!(&clause.expr().kind, ExprKind::Range(bounds) if bounds.end.is_none());

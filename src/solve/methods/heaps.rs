@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::eval::Flow;
-use crate::heaps::{Goal, Grounds, Search, Source, lone_field, two_fields};
+use crate::heaps::{Grounds, PeriodSearch, ValueSource, WantedValue, lone_field, two_fields};
 use crate::solve::graph::outcome_of_value;
 use crate::solve::method::{Method, NoAnswer, Pass, Reply, lone};
 use crate::solve::misere::tame_genus;
@@ -21,13 +21,13 @@ pub struct HeapTheory;
 /// In misère play, a heap of a subtraction game acts as a Nim heap.
 pub struct MisereNim;
 
-impl From<Source> for Basis {
+impl From<ValueSource> for Basis {
     #[inline]
-    fn from(source: Source) -> Basis {
+    fn from(source: ValueSource) -> Basis {
         match source {
-            Source::Table => Basis::Search,
-            Source::Period => Basis::Period,
-            Source::Theorem => Basis::Theorem,
+            ValueSource::Table => Basis::Search,
+            ValueSource::Period => Basis::Period,
+            ValueSource::Theorem => Basis::Theorem,
         }
     }
 }
@@ -65,12 +65,13 @@ impl Method for HeapTheory {
     }
 
     fn winning(&self, solver: &mut Solver, found: &mut WinningMoves) -> Reply<()> {
-        let goal = if lone(&found.origin.parts)?.fields.len() == 2 { Goal::GoldenPair } else { Goal::Value(0) };
+        let goal =
+            if lone(&found.origin.parts)?.fields.len() == 2 { WantedValue::GoldenPair } else { WantedValue::Value(0) };
         if !found.origin.is_misere() && moves_to(solver, found, 0, goal)? { Ok(((), Basis::Search)) } else { Err(Pass) }
     }
 
     fn moves_to_value(&self, solver: &mut Solver, found: &mut WinningMoves, index: usize, value: i64) -> Reply<()> {
-        if moves_to(solver, found, index, Goal::Value(value))? { Ok(((), Basis::Search)) } else { Err(Pass) }
+        if moves_to(solver, found, index, WantedValue::Value(value))? { Ok(((), Basis::Search)) } else { Err(Pass) }
     }
 
     fn grounds(&self, solver: &mut Solver, part: &Part, misere: bool) -> Reply<Grounds> {
@@ -102,7 +103,7 @@ impl Method for MisereNim {
         found.by_parts(|found, index, part| {
             let rest = |size| NimSum { xor: sum.xor ^ size, large: sum.large - usize::from(size > 1) };
             match solver.cache.heaps.misere_nim_heap(&solver.rules, part)? {
-                Some(size) if moves_to(solver, found, index, Goal::Value(rest(size).misere_value()))? => Ok(()),
+                Some(size) if moves_to(solver, found, index, WantedValue::Value(rest(size).misere_value()))? => Ok(()),
                 _ => found.try_moves(solver, index, |_, _| Ok(None)),
             }
         })
@@ -117,7 +118,7 @@ fn value(solver: &mut Solver, part: &Part, outcome_only: bool) -> Reply<i64> {
 }
 
 /// False, with no move added, if the part is not recognised.
-fn moves_to(solver: &mut Solver, found: &mut WinningMoves, index: usize, goal: Goal) -> Result<bool> {
+fn moves_to(solver: &mut Solver, found: &mut WinningMoves, index: usize, goal: WantedValue) -> Result<bool> {
     let origin = found.origin.clone();
     solver.cache.heaps.each_move_to(&solver.rules, &origin.parts[index], goal, &mut |wins, rule, binders, result| {
         Flow::stop_if(found.note(wins, index, rule, binders, result))
@@ -149,9 +150,9 @@ impl NimSum {
 
 impl Solver {
     /// Looks for a proved period in a game on one heap, among the fields up to `last`.
-    pub fn prove_period(&mut self, instance: &Rc<Instance>, misere: bool, last: i64) -> Result<Search> {
+    pub fn prove_period(&mut self, instance: &Rc<Instance>, misere: bool, last: i64) -> Result<PeriodSearch> {
         if self.mode == Mode::Plain {
-            return Ok(Search::Unprovable);
+            return Ok(PeriodSearch::Unprovable);
         }
         self.turn_to(instance);
         self.cache.heaps.prove_period(&self.rules, instance, misere, last).inspect_err(|_| self.release_memory())

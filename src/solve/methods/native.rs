@@ -1,6 +1,7 @@
 //! Hands a lone part to the searches that run its rules as native code.
 
-use crate::ir::{Ending, Reach};
+use crate::analysis::Reach;
+use crate::ir::Ending;
 use crate::native::{Goal, Verdict, remoteness};
 use crate::solve::graph::Label;
 use crate::solve::method::{Declined, Method, NoAnswer, Pass, Reply, lone};

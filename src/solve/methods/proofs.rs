@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::PLAN;
 use crate::error::Result;
 use crate::eval::ProvedFold;
-use crate::heaps::Search;
+use crate::heaps::PeriodSearch;
 use crate::ir::{Builtin, Comprehension, Query};
 use crate::proof::{Means, Proofs, SMALL, STATES};
 use crate::solve::graph::outcome_of_value;
@@ -169,7 +169,7 @@ impl Solver {
             return Ok(&[]);
         }
         let period = self.cache.heaps.prove_period(&self.rules, &part.instance, false, 0)?;
-        Ok(if matches!(period, Search::Unprovable) { rounds } else { IF_LARGE })
+        Ok(if matches!(period, PeriodSearch::Unprovable) { rounds } else { IF_LARGE })
     }
 
     /// The answer of `search` if it comes in time. Otherwise it looks for proofs, and leaves the question to the plan.

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
 use super::{Emitter, ToBlock};
 use crate::analysis::Interval;
-use crate::eval::builtins::ints::arithmetic;
+use crate::builtins::ints::arithmetic;
 use crate::ir::{CompareOp, IntOp};
 use crate::native::runtime::calls;
 use crate::native::runtime::machine::Status;

@@ -9,8 +9,9 @@ use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
 use super::ExprCompiler;
 use crate::analysis::Interval;
+use crate::analysis::Reach;
 use crate::eval::ParamValues;
-use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, Query, Reach, Type};
+use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, Query, Type};
 use crate::native::compile::code::{Emitter, Int, Val};
 use crate::native::compile::{Emit, Refusal};
 use crate::native::runtime::calls;

@@ -1,6 +1,6 @@
 //! What a game's moves can lead to, read from the form of its rules.
 
-use super::{Builtin, Ending, Expr, ExprKind, Game, GameId, IntOp, Program, Type};
+use crate::ir::{Builtin, Ending, Expr, ExprKind, Game, GameId, IntOp, Program, Type};
 
 /// Each field errs towards "yes".
 #[derive(Debug, Default)]
