@@ -29,8 +29,8 @@ const SEARCH_SHARES: [u64; 2] = [64, 8];
 const LONG_RACE: u64 = 100_000;
 /// What deepening may spend after a search has failed, beyond its share.
 const LAST_RESORT: u64 = 1 << 23;
-/// A loop may bring new `param`s with every query. Past so many, the rules are analysed only for a long search.
-const INSTANCES_ANALYSED_AT_ONCE: usize = 64;
+/// Analysing rules can cost far more than a small query. So it waits for a long search, or for so many queries.
+const QUERIES_BEFORE_ANALYSIS: u64 = 1 << 10;
 
 const SEARCHES: &[Stage] = &[COMPILED, BY_PARTS, WHOLE_POSITIONS];
 
@@ -72,16 +72,20 @@ impl Method for Endless {
 
 /// Whether the rules' form shows that play ends, for each instance that has been analysed.
 #[derive(Clone, Default)]
-pub struct Termination(Rc<RefCell<FxHashMap<Rc<Instance>, bool>>>);
+pub struct Termination {
+    known: Rc<RefCell<FxHashMap<Rc<Instance>, bool>>>,
+    /// Those that were in doubt.
+    queries: u64,
+}
 
 impl Termination {
     /// The first instance among the parts that is not shown to end.
     pub fn doubt<'a>(&self, world: &World, parts: &'a [Part], is_worth_analysing: bool) -> Option<&'a Rc<Instance>> {
-        let mut known = self.0.borrow_mut();
+        let mut known = self.known.borrow_mut();
         let mut instances = parts.chunk_by(|a, b| Rc::ptr_eq(&a.instance, &b.instance)).map(|run| &run[0].instance);
         instances.find(|&instance| match known.get(instance) {
             Some(&ends) => !ends,
-            None if !is_worth_analysing && known.len() >= INSTANCES_ANALYSED_AT_ONCE => true,
+            None if !is_worth_analysing => true,
             None => {
                 let ends = always_ends(&world.program(), &world.globals.borrow(), instance);
                 known.insert(instance.clone(), ends);
@@ -182,7 +186,11 @@ impl Solver {
             return search(self);
         }
         let (world, basis) = (self.rules.world.clone(), self.basis);
-        let doubt = self.termination.doubt(&world, parts, false);
+        // A loop may bring new `param`s with every query, so the analyses grow rarer.
+        let queries = self.termination.queries;
+        let doubt =
+            self.termination.doubt(&world, parts, queries >= QUERIES_BEFORE_ANALYSIS && queries.is_power_of_two());
+        self.termination.queries += u64::from(doubt.is_some());
         let game = doubt.unwrap_or(&parts[0].instance).game();
         if let Some(race) = self.cache.races.get_mut(&game).filter(|race| race.lead > 0 && doubt.is_some()) {
             race.deepening.ask(parts, question);
@@ -196,7 +204,7 @@ impl Solver {
         let (searched, unfinished) =
             if doubt.is_some() { self.race(parts, game, question, search) } else { (search(self), None) };
         let error = match searched {
-            Err(error) if error.is_overflow() || doubt.is_some() && may_be_needless(&error) => error,
+            Err(error) if error.is_overflow() || may_be_needless(&error) && !self.must_end(parts) => error,
             searched => return searched,
         };
         self.basis = basis;
