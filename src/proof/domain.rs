@@ -137,13 +137,18 @@ impl Reached<'_> {
     /// Follows up to so many more moves.
     fn follow(&mut self, moves: usize) -> Result<()> {
         let (sets, model) = (self.sets, self.model);
+        let ended = model.region(|kind| sets.any(model.behaviours[kind].ended.iter().cloned().map(Ok)))?;
         self.check_newest()?;
         for _ in 0..moves {
             let unseen = model.region(|kind| sets.without(&model.kinds[kind].layout.tuples(sets)?, &self.all[kind]))?;
             let mut next = vec![sets.truth(false); unseen.len()];
             for (from, played) in model.moves() {
                 for target in played.targets.iter().filter(|target| !unseen[target.kind].is_empty()) {
-                    let left = sets.onto(&target.tracks, &sets.and(&self.newest[from], &played.allowed)?)?;
+                    // An ending in another part stops play in this one.
+                    let others = played.targets.iter().filter(|other| *other != target);
+                    let is_stopped = sets.any(others.map(|other| Ok(model.at_target(&ended, other))))?;
+                    let made = sets.without(&sets.and(&self.newest[from], &played.allowed)?, &is_stopped)?;
+                    let left = sets.onto(&target.tracks, &made)?;
                     let left = Rc::new(left.renamed(&target.tracks, &model.kinds[target.kind].layout.tracks));
                     next[target.kind] = sets.or(&next[target.kind], &sets.and(&left, &unseen[target.kind])?)?;
                 }

@@ -21,6 +21,8 @@ pub struct Pattern {
     outcomes: Set,
     /// Each member with its SG value or int, if it has one.
     values: Option<Set>,
+    /// Whether some member has no SG value.
+    pub has_decided: bool,
 }
 
 /// An automaton as a table. It starts in state 0.
@@ -35,7 +37,7 @@ pub struct Machine {
 impl Pattern {
     fn new(prover: &Prover, family: &Family) -> Pattern {
         let (numeration, tracks) = (prover.sets.numeration, (0..family.variables.len()).collect());
-        Pattern { numeration, tracks, outcomes: prover.sets.truth(false), values: None }
+        Pattern { numeration, tracks, outcomes: prover.sets.truth(false), values: None, has_decided: false }
     }
 
     /// The variables on the translator's path, unless one is no int or may be negative.
@@ -71,7 +73,9 @@ impl Pattern {
                 pattern.outcomes = sets.or(&pattern.outcomes, &sets.image(&labels, &variables, &pattern.tracks)?)?;
             }
             if has_values {
-                pattern.add_values(sets, &within, &variables, ask(Query::Sg, &sum, &within)?.0.term(sets)?)?;
+                let (value, decided) = ask(Query::Sg, &sum, &within)?;
+                pattern.has_decided |= !sets.and(&decided, &within)?.is_empty();
+                pattern.add_values(sets, &within, &variables, value.term(sets)?)?;
             }
             Ok(())
         })?;

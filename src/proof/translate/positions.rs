@@ -121,17 +121,23 @@ impl<'a> Translator<'a> {
         // A rule may split only under normal play, where two copies beside two others change nothing.
         let reduced = sets.add(&sets.divide(count, 2)?[1], &sets.number(2))?;
         let count = if self.ask.is_none() { &sets.min(count, &reduced)? } else { count };
-        self.each_number(
-            &sets.max(count, &sets.number(0))?,
-            Construct("a number of copies", span),
-            &mut |this, count| {
-                this.sum(&vec![(sets.truth(true), position.clone()); count.min(MOST_TERMS as i128 + 1) as usize], span)
-            },
-        )
+        let count = sets.max(count, &sets.number(0))?;
+        self.each_sum(position, span, &mut |this, sum| {
+            this.each_number(&count, Construct("a number of copies", span), &mut |this, count| {
+                if count > MOST_TERMS as i128 {
+                    return this.give_up("so long a sum", span);
+                }
+                // No copies of a position still have its play.
+                let parts = (0..count).flat_map(|_| sum.parts.clone()).collect();
+                Ok(Symbolic::Position(Rc::new(Sum { parts, play: sum.play.clone() })))
+            })
+        })
     }
 
     pub(super) fn heaps(&mut self, build: &Build, span: Span) -> Result<Symbolic> {
         let heaps = self.value(&build.fields[0])?;
+        // The `param`s are set, and may fail, even if there is no heap.
+        self.build(build, vec![Symbolic::Int(self.sets.number(0))], span)?;
         self.each_case(heaps, &mut |this, heaps| {
             let Some(heaps) = this.items(&heaps) else {
                 return this.give_up("a list of heaps that has no bound", span);

@@ -91,6 +91,9 @@ fn findings(page: &mut Page, proof: &Proof, formulas: &Formulas) {
     page.field(
         "SG values",
         match &formulas.sg {
+            Some(formula) if proof.pattern.as_ref().is_some_and(|own| own.has_decided) => {
+                format!("where there is one, {formula}")
+            }
             Some(formula) => formula.clone(),
             None if proof.has_values => automaton(values.flatten()),
             None => "not proved".to_owned(),

@@ -77,6 +77,14 @@ fn refutation(family: &Family, members: &[Member], claim: Span) -> Error {
 /// Looks for a counterexample, or a fault, among the first members by search.
 fn search(context: &mut Context, family: &Family, clauses: &[Clause]) -> Result<Option<(Vec<Member>, Error)>> {
     let (world, mut found) = (context.world.clone(), None);
+    // The interpreter ends an open range at the last int, so within a condition it may miss what decides.
+    let mut is_exact = true;
+    for expr in clauses.iter().map(Clause::expr).chain([&family.item]) {
+        expr.each_operand(&mut |operand| {
+            operand
+                .walk(&mut |inner| is_exact &= !matches!(&inner.kind, ExprKind::Range(bounds) if bounds.end.is_none()))
+        });
+    }
     let mut check = |context: &mut Context| {
         let item = context.eval(&family.item)?;
         let value = |variable: &Variable| Member::Value(context.frame[variable.slot].clone());
@@ -88,7 +96,7 @@ fn search(context: &mut Context, family: &Family, clauses: &[Clause]) -> Result<
             }
             context.solver.outcome(position)?;
         }
-        found = fault.map(|error| (members, error));
+        found = fault.filter(|_| is_exact).map(|error| (members, error));
         Ok(Flow::stop_if(found.is_some()))
     };
     let searched = context.without_claims(|context| {

@@ -163,3 +163,12 @@ fn questions_after_one_that_was_cut_short() {
     });
     campaign.finish(&["answers after the memory limit", "answers after Ctrl-C"]);
 }
+
+#[test]
+fn interpreted_questions_after_one_that_was_cut_short() {
+    let campaign = each_seed(120..123, |campaign, seed, rng| {
+        let table = Table::new(Ints::random(2, [forms::TAKE_ANY, forms::BREAKS][seed % 2], rng), WORK / 8);
+        campaign.ask_interpreter(&table, 16, Cut::Interrupt, rng);
+    });
+    assert!(campaign.has_reached("interpreted", "answers after Ctrl-C"));
+}

@@ -9,7 +9,7 @@ use grundy::{ErrorKind, Options};
 
 use super::naive::{Game, Table};
 use super::questions::Question;
-use crate::support::{Driver, tunings};
+use crate::support::{Driver, interpreted, tunings};
 
 /// What may stop a question before its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,10 @@ impl Campaign {
         }
     }
 
+    pub fn ask_interpreter<G: Game>(&mut self, table: &Table<G>, count: usize, cut: Cut, rng: &mut Rng) {
+        self.session(("interpreted", interpreted()), cut, &table.game.source(), &table.questions(count, rng));
+    }
+
     pub fn session(&mut self, (tuning, mut options): (&'static str, Options), cut: Cut, rules: &str, all: &[Question]) {
         if let Cut::Memory(bytes) = cut {
             options.max_memory = bytes;
@@ -68,6 +72,10 @@ impl Campaign {
             note_methods(&driver, &mut reached);
         }
         self.reached.extend(reached.into_iter().map(|what| (tuning, what)));
+    }
+
+    pub fn has_reached(&self, tuning: &'static str, what: &str) -> bool {
+        self.reached.contains(&(tuning, what.to_owned()))
     }
 
     /// Fails unless each of these methods and widths was reached under each tuning.

@@ -226,3 +226,18 @@ fn files_hold_the_pattern() {
     let texts = roxmltree::Document::parse(&svg).unwrap().descendants().filter(|node| node.text() == Some("N")).count();
     assert_eq!(texts, 4, "two states, each with its element and its text");
 }
+
+#[test]
+fn sums_of_no_parts_keep_their_play_and_their_faults() {
+    proved("prove wins(n * misere(Nim(1))) == (n % 2 == 0) for n in 0..4");
+    let (_, error) = report("prove not wins(Bash([], m = 6 / n)) for n in 0..9", Some(ErrorKind::Program));
+    assert!(error.contains("division by zero"), "{error}");
+}
+
+#[test]
+fn what_cannot_be_told_is_unknown() {
+    report("prove any(is_prime(y) for y in (x..)) for x in (9223372036854775800..)", Some(ErrorKind::Limit));
+    // The faulty part is never played, since the other has ended the game.
+    let rules = "game L() { lose if true }; game B(n) { move t -> B(n - 1) }; game G(n) { move m -> L() + B(0) }";
+    report(&format!("{rules}\nprove G(0..)"), Some(ErrorKind::Limit));
+}
