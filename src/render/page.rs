@@ -28,8 +28,9 @@ pub fn lines(style: Style, write: impl Fn(&mut Page)) -> impl Display {
 impl Page<'_> {
     /// As it is, however long.
     pub fn line(&mut self, text: impl Display) {
-        let line_break = if std::mem::take(&mut self.is_empty) { "" } else { "\n" };
-        self.written = self.written.and_then(|()| write!(self.out, "{line_break}{text}"));
+        let is_first = std::mem::take(&mut self.is_empty);
+        let write = |()| if is_first { write!(self.out, "{text}") } else { write!(self.out, "\n{text}") };
+        self.written = self.written.and_then(write);
     }
 
     /// Wrapped to the page's width.

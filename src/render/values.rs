@@ -1,7 +1,7 @@
 //! What `print` and a bare expression show.
 
 use std::borrow::Borrow;
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use super::Render;
 use super::json::{self, Object, object, text};
@@ -12,7 +12,12 @@ use crate::value::Value;
 /// A value as `print` writes it: a string has no quotes.
 pub fn unquoted(value: impl Borrow<Value>) -> impl Display {
     fmt::from_fn(move |out| match value.borrow() {
-        Value::Str(letters) => letters.iter().try_for_each(|&letter| out.write_char(letter)),
+        // A write costs far more than a letter, so they go out some at a time.
+        Value::Str(letters) => letters.chunks(16).try_for_each(|chunk| {
+            let mut bytes = [0; 64];
+            let length = chunk.iter().fold(0, |length, letter| length + letter.encode_utf8(&mut bytes[length..]).len());
+            out.write_str(str::from_utf8(&bytes[..length]).expect("these are whole letters"))
+        }),
         other => other.fmt(out),
     })
 }
