@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use super::periodicity::Period;
-use crate::analysis::shape::moves::{Leaves, Moves};
+use crate::analysis::shape::moves::{Halves, Leaves, Moves};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -96,7 +96,7 @@ impl Continuation<'_> {
     fn reaches_smaller_values(&self, bits: u32, repeats: i64) -> Result<bool> {
         let (first, start) = (self.known.len() as i64, self.period.start);
         let end = first + repeats * self.period.length;
-        let above_small = (0..start).map(|heap| self.value(heap) + 1).max().unwrap_or(0);
+        let above_small = (0..start).map(|heap| self.value(heap)).max().unwrap_or(0) + 1;
         let lowest = above_small + repeats * self.period.saltus;
         let largest = (0..=end).map(|heap| self.value(heap)).max().unwrap_or(0).max(lowest);
 
@@ -104,8 +104,13 @@ impl Continuation<'_> {
         self.budget.reserve::<[i64; 2]>(largest as usize + 1)?;
         let mut reached_from = vec![[i64::MAX; 2]; largest as usize + 1];
         for class in self.moves.lasting() {
-            let Leaves::Three { least } = class.leaves else { continue };
-            for (third, taken) in (least..=end).cartesian_product((class.take.first..=class.take.last).take(2)) {
+            let (least, thirds) = match class.leaves {
+                Leaves::Three { least } => (least, least..=end),
+                // No third heap is as good as an empty one.
+                Leaves::Two(Halves { least, gap: None | Some(..=0) }) => (least[0].max(least[1]), 0..=0),
+                _ => continue,
+            };
+            for (third, taken) in thirds.cartesian_product((class.take.first..=class.take.last).take(2)) {
                 let heap = third + taken + 2 * least;
                 let from = &mut reached_from[self.value(third) as usize][heap as usize % 2];
                 *from = heap.min(*from);

@@ -11,7 +11,7 @@ use super::domain::Domain;
 use super::equation::{Form, label_of, with_endings};
 use super::learner::Learner;
 use super::model::Region;
-use super::prover::Prover;
+use super::prover::{Prover, no_pattern};
 use super::theorem::Theorem;
 use super::translate::Translator;
 use crate::error::{Error, ErrorKind, Result};
@@ -27,6 +27,9 @@ const FAILURES_TRIED: usize = 64;
 /// A position is searched only briefly if one of its numbers is above the first of these, or their product above the
 /// second.
 const TOO_LARGE: (i128, f64) = (1 << 20, 1e10);
+
+/// A guess that has grown this far has come to large positions for want of a pattern.
+const MANY_STATES: usize = 100;
 
 pub struct Candidates<'a> {
     prover: &'a Prover<'a>,
@@ -135,6 +138,9 @@ impl<'a> Candidates<'a> {
             Ok(Value::Outcome(outcome)) => Ok(Some(label_of(outcome).into())),
             Ok(value) => Ok(Some(value.as_int().into())),
             Err(error) if error.is_overflow() || is_too_large && error.kind() == ErrorKind::Limit => {
+                if let states @ MANY_STATES.. = self.prover.findings.borrow().states {
+                    return Err(no_pattern(states));
+                }
                 Err(Error::limit("the pattern depends on positions that are too large to search")
                     .with_hint("state it as a `formula`, and `prove` will check it"))
             }

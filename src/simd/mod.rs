@@ -36,6 +36,7 @@ entries!(u8, u16, u32);
 #[derive(Clone, Copy)]
 pub struct ValueSet {
     pub base: usize,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))] // Only vector code reads them.
     pub bits: [u64; 4],
 }
 

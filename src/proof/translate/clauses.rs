@@ -56,7 +56,7 @@ impl<'a> Translator<'a> {
             Symbolic::Range(first, last) => {
                 let (first, last) = (first.as_constant()?, last.as_ref()?.as_constant()?);
                 let numbers = (first..=last).map(|number| present(Symbolic::Int(self.sets.number(number))));
-                (last - first < MOST_ITEMS.into()).then(|| numbers.collect())
+                (last - first < i128::from(MOST_ITEMS)).then(|| numbers.collect())
             }
             _ => None,
         }

@@ -122,7 +122,8 @@ pub fn cpp(proving: &Proving, budget: &Budget) -> Result<String> {
     let code = Code::new(proving, budget)?;
     let (radix, names, count, letters) =
         (code.numeration.radix(), code.names.join(", "), code.names.len(), code.outcomes.next[0].len());
-    let weights: Vec<_> = code.numeration.weights().iter().take_while(|&&weight| weight <= i64::MAX.into()).collect();
+    let weights: Vec<_> =
+        code.numeration.weights().iter().take_while(|&&weight| weight <= i128::from(i64::MAX)).collect();
     let (last, parameters) =
         (weights.len() - 1, joined(code.names.iter().map(|name| format!("long long {name}")), ", "));
     let mut text = code.header("//")
