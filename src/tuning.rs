@@ -27,6 +27,8 @@ pub struct Tuning {
     pub transpose_after: usize,
     /// The positions that a search of a hash table settles before it changes method or starts a second thread.
     pub hashed_trial: u64,
+    /// Showing that play ends can cost far more than a small query. So it waits for a long search, or so many queries.
+    pub analyse_after: u64,
 }
 
 impl Default for Tuning {
@@ -45,6 +47,7 @@ impl Default for Tuning {
             line_trial: 1 << 15,
             transpose_after: 1 << 12,
             hashed_trial: 10_000,
+            analyse_after: 1 << 10,
         }
     }
 }
@@ -65,6 +68,7 @@ impl Tuning {
             line_trial: 1 << 8,
             transpose_after: 0,
             hashed_trial: 4,
+            analyse_after: 1,
         }
     }
 }

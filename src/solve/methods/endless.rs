@@ -29,8 +29,6 @@ const SEARCH_SHARES: [u64; 2] = [64, 8];
 const LONG_RACE: u64 = 100_000;
 /// What deepening may spend after a search has failed, beyond its share.
 const LAST_RESORT: u64 = 1 << 23;
-/// Analysing rules can cost far more than a small query. So it waits for a long search, or for so many queries.
-const QUERIES_BEFORE_ANALYSIS: u64 = 1 << 10;
 
 const SEARCHES: &[Stage] = &[COMPILED, BY_PARTS, WHOLE_POSITIONS];
 
@@ -187,9 +185,9 @@ impl Solver {
         }
         let (world, basis) = (self.rules.world.clone(), self.basis);
         // A loop may bring new `param`s with every query, so the analyses grow rarer.
-        let queries = self.termination.queries;
+        let queries = self.termination.queries + 1;
         let doubt =
-            self.termination.doubt(&world, parts, queries >= QUERIES_BEFORE_ANALYSIS && queries.is_power_of_two());
+            self.termination.doubt(&world, parts, queries >= world.tuning.analyse_after && queries.is_power_of_two());
         self.termination.queries += u64::from(doubt.is_some());
         let game = doubt.unwrap_or(&parts[0].instance).game();
         if let Some(race) = self.cache.races.get_mut(&game).filter(|race| race.lead > 0 && doubt.is_some()) {
