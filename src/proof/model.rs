@@ -123,12 +123,14 @@ impl Model {
         sums: bool,
     ) -> Result<(Model, Region)> {
         let mut model = Model { keeps_sums: sums, kinds: vec![Kind::of(start)], behaviours: Vec::new() };
+        let first = sets.image(within, &model.kinds[0].terms(sets, start)?, &model.kinds[0].layout.tracks)?;
         while model.behaviours.len() < model.kinds.len() {
-            let behaviour = model.translate(sets, rules, model.behaviours.len())?;
+            let reached = model.behaviours.is_empty().then(|| first.clone());
+            let behaviour = model.translate(sets, rules, model.behaviours.len(), reached)?;
             model.behaviours.push(behaviour);
         }
-        let (mut starts, first) = (vec![sets.truth(false); model.kinds.len()], &model.kinds[0]);
-        starts[0] = sets.image(within, &first.terms(sets, start)?, &first.layout.tracks)?;
+        let mut starts = vec![sets.truth(false); model.kinds.len()];
+        starts[0] = first;
         Ok((model, starts))
     }
 
@@ -166,9 +168,10 @@ impl Model {
         Ok(self.kinds.len() - 1)
     }
 
-    fn translate(&mut self, sets: &Sets, rules: &Rules, kind: usize) -> Result<Behaviour> {
+    fn translate(&mut self, sets: &Sets, rules: &Rules, kind: usize, reached: Option<Set>) -> Result<Behaviour> {
         let (parts, tuples) = (self.kinds[kind].symbolic_parts(sets)?, self.kinds[kind].layout.tuples(sets)?);
         let mut translator = Translator::new(sets, rules, &[], None);
+        translator.reached = reached;
         let (mut ended, mut faults) = ([(); 3].map(|()| sets.truth(false)), Vec::new());
         for (index, part) in parts.iter().enumerate() {
             for (all, own) in ended.iter_mut().zip(translator.given(&tuples, |this| this.endings(part))?) {

@@ -60,6 +60,8 @@ pub struct Translator<'a> {
     pub faults: Vec<Fault>,
     /// Of the loops that are running, outermost first.
     pub binders: Vec<Binder>,
+    /// Where play is known to come. A construct that cannot be followed there is an error at once.
+    pub reached: Option<Set>,
     program: Rc<Program>,
     /// None in rules.
     ask: Option<Ask<'a>>,
@@ -83,7 +85,19 @@ impl<'a> Translator<'a> {
     pub fn new(sets: &'a Sets<'a>, rules: &'a Rules, frame: &[Value], ask: Option<Ask<'a>>) -> Translator<'a> {
         let frame = frame.iter().map(|value| Symbolic::of(sets, value.clone())).collect();
         let (faults, binders, path, calls) = Default::default();
-        Translator { sets, rules, faults, binders, program: rules.world.program(), ask, frame, part: None, path, calls }
+        Translator {
+            sets,
+            rules,
+            faults,
+            binders,
+            reached: None,
+            program: rules.world.program(),
+            ask,
+            frame,
+            part: None,
+            path,
+            calls,
+        }
     }
 
     pub fn variable(&self, slot: Slot) -> Symbolic {
@@ -122,6 +136,11 @@ impl<'a> Translator<'a> {
             let set = self.sets.and(&self.path()?, condition)?;
             let binders = self.binders.iter().filter(|binder| binder.is_outermost).cloned().collect();
             let fault = Fault { set, span, construct: construct.map(str::to_owned), binders };
+            if let (Some(_), Some(reached)) = (construct, &self.reached)
+                && !self.sets.and(&fault.set, reached)?.is_empty()
+            {
+                return Err(fault.obstacle());
+            }
             self.faults.extend(Some(fault).filter(|fault| !fault.set.is_empty()));
         }
         Ok(Symbolic::nothing())
