@@ -19,7 +19,7 @@ use crate::source::{Source, Sources, Span};
 use crate::value::{Brief, Outcome, Value};
 
 /// The steps for a search among the first members, when there is no proof.
-const STEPS_FOR_SEARCH: u64 = 30_000_000;
+const STEPS_FOR_SEARCH: u64 = 2_000_000;
 
 /// The steps for finding a formula, for each state that is allowed; and for checking one.
 const STEPS_TO_FIND: u64 = 360;
