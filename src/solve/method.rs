@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use super::graph::Label;
 use super::moves::WinningMoves;
 use super::stats::Work;
-use super::{Basis, Cache, Solver, Worth};
+use super::{Basis, Cache, Smith, Solver, Worth};
 use crate::error::Error;
 use crate::heaps::Grounds;
 use crate::value::{Outcome, Part};
@@ -39,6 +39,11 @@ pub trait Method {
 
     /// Under normal play.
     fn worth(&self, solver: &mut Solver, parts: &[Part]) -> Reply<Worth> {
+        Err(Pass)
+    }
+
+    /// The generalised value under normal play.
+    fn smith_value(&self, solver: &mut Solver, parts: &[Part]) -> Reply<Smith> {
         Err(Pass)
     }
 

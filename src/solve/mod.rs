@@ -101,7 +101,7 @@ impl Worth {
 
 pub struct Solver {
     pub rules: Rules,
-    /// Whether the definition is the only method.
+    /// Whether the definition is the only method. The planner sees to that, so no method asks.
     pub is_plain: bool,
     /// What the answers rest on, since the caller last reset this.
     pub basis: Basis,

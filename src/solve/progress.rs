@@ -38,10 +38,7 @@ impl Solver {
     }
 
     fn has_smith_values(&mut self, position: &Position) -> Result<bool> {
-        if position.is_misere() || self.is_plain {
-            return Ok(false);
-        }
-        Ok(self.attempt(BRIEFLY, |this| this.smith_value(position))?.flatten().is_some())
+        Ok(!position.is_misere() && self.attempt(BRIEFLY, |this| this.smith_value(position))?.flatten().is_some())
     }
 
     fn can_return(&mut self, part: &Part) -> Result<bool> {

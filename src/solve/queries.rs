@@ -80,12 +80,10 @@ impl Solver {
     }
 
     /// The generalised value under normal play. None where the position is decided, can reach a `draw if`, or has a
-    /// cycle through a split, and for ∞ under `--plain`.
+    /// cycle through a split, and under `--plain`.
     pub fn smith_value(&mut self, position: &Position) -> Result<Option<Smith>> {
-        self.run_query(position, |this| match this.sum_worth(&position.parts)? {
-            Worth::Cyclic => this.infinite_value(&position.parts),
-            worth => Ok(worth.nimber().map(Smith::Finite)),
-        })
+        let parts = &position.parts;
+        self.run_query(position, |this| this.ask(PLAN, parts, |method, this| method.smith_value(this, parts)))
     }
 
     /// None where `sg` is an error.

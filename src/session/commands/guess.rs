@@ -212,6 +212,7 @@ impl<'a> Guesser<'a> {
         // The text is proved apart from the program, where the user's own names would mean something else.
         let is_own = |kind: &ExprKind| matches!(kind, ExprKind::Call(..) | ExprKind::Global(_) | ExprKind::Build(_));
         if !self.looks_beyond
+            || context.solver.is_plain
             || self.family.variables.iter().any(|variable| variable.ty != Type::Int)
             || self.inputs.iter().enumerate().any(|(at, input)| formula.uses(at) && holds(input, is_own))
         {

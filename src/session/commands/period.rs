@@ -30,18 +30,28 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
     let [variable @ Variable { ty: Type::Int, .. }] = &family.variables[..] else {
         return Err(not_one_variable("period", family));
     };
+    let heaps = heap_family(context, family)?;
+    let subject = heaps.as_ref().map_or_else(|| context.written(command), |heaps| heaps.written(&variable.name));
+    let report = |(checked, measure, finding)| Periodicity {
+        subject,
+        variable: variable.name.clone(),
+        measure,
+        checked,
+        finding,
+    };
+    if context.solver.is_plain {
+        let found = observed(context, family, heaps.as_ref(), WhyUnproved::Plain)?;
+        return context.emit(report(found));
+    }
     let no_quotient = match outcome_period(context, family) {
         Ok(Some(found)) => return context.emit(found),
         Err(error) if error.kind() == ErrorKind::Limit => context.budget().check().map(|()| Some(error))?,
         other => other.map(|_| None)?,
     };
-    let heaps = heap_family(context, family)?;
-    let subject = heaps.as_ref().map_or_else(|| context.written(command), |heaps| heaps.written(&variable.name));
     let search = match &heaps {
         Some(heaps) => context.solver.prove_period(&heaps.instance, heaps.misere, heaps.last).map_err(unfinished)?,
         None => PeriodSearch::Unprovable,
     };
-    let variable_name = variable.name.clone();
     let reason = match (search, &heaps) {
         (PeriodSearch::Proved(proof), Some(heaps)) if let Some(proof) = heaps.showing(proof) => {
             let Period { start, length, .. } = proof.period;
@@ -61,10 +71,9 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
                 values.push(Value::Int(number(context, &item)?.1));
             }
             let measure = if heaps.misere { Measure::MisereSg } else { Measure::Sg };
-            let (checked, finding) = ((heaps.first, proof.through.max(start + length)), Finding::Proved(proof, values));
-            return context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding });
+            let checked = (heaps.first, proof.through.max(start + length));
+            return context.emit(report((checked, measure, Finding::Proved(proof, values))));
         }
-        (PeriodSearch::Unprovable, _) if context.solver.is_plain => WhyUnproved::Plain,
         (PeriodSearch::Unprovable, _) => WhyUnproved::NoTheorem,
         _ => WhyUnproved::RangeTooShort,
     };
@@ -74,15 +83,11 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
             (_, Some(heaps)) if heaps.misere => offering_quotients(never_proved(family, reason), heaps, &variable.name),
             _ => never_proved(family, reason),
         };
-        let (checked, measure, finding) = by_automata(context, family)?.ok_or_else(unproved)?;
-        return context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding });
+        let found = by_automata(context, family)?.ok_or_else(unproved)?;
+        return context.emit(report(found));
     }
-    let (first, values, measure) = match &heaps {
-        Some(heaps) if let Some(values) = heaps.quick_values(context)? => (heaps.first, values, Measure::Sg),
-        _ => measure_all(context, family)?,
-    };
-    let checked = (first, first + (values.len() - 1) as i64);
-    let finding = match observe(first, &values, measure, reason, context.budget())? {
+    let (checked, measure, finding) = observed(context, family, heaps.as_ref(), reason)?;
+    let finding = match finding {
         Finding::Observed(period, shown, WhyUnproved::NoTheorem)
             if let Some(pattern) = pattern_of(context, family, Query::Sg, STATES / 10)?
                 && pattern.has_period(period, context.budget())? =>
@@ -91,7 +96,23 @@ pub fn run(context: &mut Context, command: &Command) -> Result<()> {
         }
         finding => finding,
     };
-    context.emit(Periodicity { subject, variable: variable_name, measure, checked, finding })
+    context.emit(report((checked, measure, finding)))
+}
+
+/// What the members themselves show. `reason` says why that is no proof.
+fn observed(
+    context: &mut Context,
+    family: &Family,
+    heaps: Option<&HeapFamily>,
+    reason: WhyUnproved,
+) -> Result<(Checked, Measure, Finding)> {
+    let (first, values, measure) = match heaps {
+        _ if is_open(family) => return Err(never_proved(family, reason)),
+        Some(heaps) if let Some(values) = heaps.quick_values(context)? => (heaps.first, values, Measure::Sg),
+        _ => measure_all(context, family)?,
+    };
+    let checked = (first, first + (values.len() - 1) as i64);
+    Ok((checked, measure, observe(first, &values, measure, reason, context.budget())?))
 }
 
 pub fn is_open(family: &Family) -> bool {

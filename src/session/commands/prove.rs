@@ -166,9 +166,6 @@ pub(super) fn pattern_of(
     query: Query,
     states: usize,
 ) -> Result<Option<Pattern>> {
-    if context.solver.is_plain {
-        return Ok(None);
-    }
     let (mut clauses, mut item) = (family.clauses.clone(), family.item.clone());
     for clause in &mut clauses {
         if let Clause::For(_, Expr { kind: ExprKind::Range(bounds), .. }) = clause {

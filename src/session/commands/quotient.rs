@@ -71,7 +71,7 @@ fn add_members(
 /// The proved period of `outcome` or `wins` of a misère heap. A limit is an error only for an open range.
 pub fn outcome_period(context: &mut Context, family: &Family) -> Result<Option<Periodicity>> {
     let ExprKind::Query(query @ (Query::Outcome | Query::Wins), position) = &family.item.kind else { return Ok(None) };
-    let heaps = heaps_of(context, family, position)?.filter(|heaps| heaps.misere && !context.solver.is_plain);
+    let heaps = heaps_of(context, family, position)?.filter(|heaps| heaps.misere);
     let Some(heaps) = heaps.map(|heaps| covered(context.solver, heaps)).transpose()?.flatten() else { return Ok(None) };
     let mut quotient = PartialQuotient::new(context.solver, QUOTIENT_STEPS);
     let mut prove = |solver: &mut Solver| quotient.add_heaps(solver, &heaps.instance, heaps.ends(family));

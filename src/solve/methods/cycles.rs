@@ -19,7 +19,7 @@ use crate::solve::store::PartId;
 use crate::solve::{Basis, Solver, Worth};
 use crate::value::Part;
 
-/// It is asked only about sums that are not decided, and in which the search for a mex has met a cycle.
+/// It is asked the worth only of sums that are not decided, and in which the search for a mex has met a cycle.
 pub struct SmithValues;
 
 #[derive(Default)]
@@ -47,6 +47,14 @@ impl Method for SmithValues {
         Ok((worth, Basis::Search))
     }
 
+    fn smith_value(&self, solver: &mut Solver, parts: &[Part]) -> Reply<Smith> {
+        let value = match solver.sum_worth(parts)? {
+            Worth::Cyclic => infinite_value(solver, parts)?,
+            worth => worth.nimber().map(Smith::Finite),
+        };
+        Ok((value.ok_or(Pass)?, Basis::Search))
+    }
+
     /// In an N-position whose value is ∞, exactly one part is ∞, and only a move in that part can give a number.
     fn winning(&self, solver: &mut Solver, found: &mut WinningMoves) -> Reply<()> {
         let origin = found.origin.clone();
@@ -69,11 +77,9 @@ impl Method for SmithValues {
     }
 }
 
-impl Solver {
-    /// The value of a sum that `sum_worth` calls `Cyclic`.
-    pub(in crate::solve) fn infinite_value(&mut self, parts: &[Part]) -> Result<Option<Smith>> {
-        if self.is_plain { Ok(None) } else { Ok(value_of_sum(self, parts)?.ok()) }
-    }
+/// The value of a sum that `sum_worth` calls `Cyclic`.
+pub(super) fn infinite_value(solver: &mut Solver, parts: &[Part]) -> Result<Option<Smith>> {
+    Ok(value_of_sum(solver, parts)?.ok())
 }
 
 fn value_of_sum(solver: &mut Solver, parts: &[Part]) -> Result<SmithResult> {

@@ -151,9 +151,6 @@ impl NimSum {
 impl Solver {
     /// Looks for a proved period in a game on one heap, among the fields up to `last`.
     pub fn prove_period(&mut self, instance: &Rc<Instance>, misere: bool, last: i64) -> Result<PeriodSearch> {
-        if self.is_plain {
-            return Ok(PeriodSearch::Unprovable);
-        }
         self.turn_to(instance);
         self.cache.heaps.prove_period(&self.rules, instance, misere, last).inspect_err(|_| self.release_memory())
     }

@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 
+use super::cycles::infinite_value;
 use super::{BY_PARTS, COMPILED, DIRECT, ENDINGS, PLAN, Stage};
 use crate::error::Result;
 use crate::eval::Flow;
@@ -55,7 +56,7 @@ impl Method for PartValues {
             return Err(Pass);
         }
         let outcome = match solver.sum_worth(parts)? {
-            Worth::Cyclic => solver.infinite_value(parts)?.map(|value| value.outcome()),
+            Worth::Cyclic => infinite_value(solver, parts)?.map(|value| value.outcome()),
             worth => worth.outcome(),
         };
         Ok((outcome.ok_or(Declined("it can reach a `draw if`, or a cycle through a split"))?, Basis::Search))
@@ -82,7 +83,7 @@ impl Method for PartValues {
                     Worth::Nimber(value) => Some(value == target),
                     Worth::Ended(ending) => Some(ending == Ending::Lose),
                     Worth::WinsAtOnce => Some(false),
-                    Worth::Cyclic => solver.infinite_value(result)?.map(|_| false),
+                    Worth::Cyclic => infinite_value(solver, result)?.map(|_| false),
                     Worth::ReachesDraw => None,
                 })
             })
