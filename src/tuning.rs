@@ -31,6 +31,11 @@ pub struct Tuning {
     pub transpose_after: usize,
     /// The positions that a search of a hash table settles before it changes method or starts a second thread.
     pub hashed_trial: u64,
+    /// In a regular graph, canonical forms cost more than they save. So many pieces get one all the same, since earlier
+    /// questions may have met them.
+    pub pieces_by_shape: u64,
+    /// Misère play keeps every graph, and small ones come in thousands. Only larger ones get tables of their symmetries.
+    pub small_graph: usize,
     /// Showing that play ends can cost far more than a small query. So it waits for a long search, or so many queries.
     pub analyse_after: u64,
     /// The rules of a game of two ints are compared with Euclid's once a question has an int of this size.
@@ -55,6 +60,8 @@ impl Default for Tuning {
             line_trial: 1 << 15,
             transpose_after: 1 << 12,
             hashed_trial: 10_000,
+            pieces_by_shape: 1000,
+            small_graph: 24,
             analyse_after: 1 << 10,
             euclid_from: 1 << 12,
         }
@@ -79,6 +86,8 @@ impl Tuning {
             line_trial: 1 << 8,
             transpose_after: 0,
             hashed_trial: 4,
+            pieces_by_shape: 4,
+            small_graph: 4,
             analyse_after: 1,
             euclid_from: 1,
         }

@@ -34,13 +34,17 @@ pub struct MaskGraph {
 }
 
 impl MaskGraph {
-    pub fn new(graph: &Graph) -> MaskGraph {
+    /// Small, and quick to make.
+    pub fn without_symmetries(graph: &Graph) -> MaskGraph {
         let mask = |vertex| graph.neighbours(vertex).iter().fold(0, |set, &to| set | 1 << to);
         let mut offsets = BTreeMap::<usize, Mask>::new();
         graph.edges().for_each(|(a, b)| *offsets.entry(b - a).or_default() |= 1 << a);
         let offsets = (offsets.len() <= MOST_OFFSETS).then(|| offsets.into_iter().collect());
-        let mut own = MaskGraph { neighbours: (0..graph.order()).map(mask).collect(), offsets, symmetries: None };
-        let (mut found, mut tries) = (Vec::new(), 0);
+        MaskGraph { neighbours: (0..graph.order()).map(mask).collect(), offsets, symmetries: None }
+    }
+
+    pub fn new(graph: &Graph) -> MaskGraph {
+        let (mut own, mut found, mut tries) = (MaskGraph::without_symmetries(graph), Vec::new(), 0);
         if own.find_symmetries(&mut Vec::new(), &mut found, &mut tries) {
             let of_eight = |eight: &[usize]| {
                 let mut images = [0; 256];
@@ -88,6 +92,11 @@ impl MaskGraph {
 
     pub fn all(&self) -> Mask {
         Mask::MAX.unbounded_shr(Mask::BITS - self.neighbours.len() as u32)
+    }
+
+    /// Twice the number of its edges, loops aside.
+    pub fn degree_sum(&self, set: Mask) -> u32 {
+        members(set).map(|vertex| (self.neighbours[vertex] & set).count_ones()).sum()
     }
 
     #[inline]

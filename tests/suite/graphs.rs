@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::random::seeds;
-use crate::support::{Driver, error, fast, output, plain};
+use crate::support::{Driver, error, fast, output, plain, tunings};
 
 type Lists = Vec<Vec<usize>>;
 
@@ -131,19 +131,20 @@ fn brute_force(left: u32, moves: &dyn Fn(u32) -> Vec<u32>, known: &mut HashMap<u
     known[&left]
 }
 
+/// Its moves depend on more than the vertices that they name.
+const ODD: &str = "game Odd(g: graph) {
+  param rest = 1
+  same as sum(Odd(canonical(piece)) for piece in pieces(g))
+  let degrees = [len(set(list)) for list in g]
+  move take((v, degree) in enumerate(degrees)) if degree % 2 == rest -> Odd(canonical(without(g, v..v)))
+}";
+
 #[test]
 fn games_that_delete_vertices_get_the_values_of_brute_force() {
     let mut options = fast();
     options.stats = true;
     let mut driver = Driver::new(options);
-    driver.output(
-        "game Odd(g: graph) {
-          param rest = 1
-          same as sum(Odd(canonical(piece)) for piece in pieces(g))
-          let degrees = [len(set(list)) for list in g]
-          move take((v, degree) in enumerate(degrees)) if degree % 2 == rest -> Odd(canonical(without(g, v..v)))
-        }",
-    );
+    driver.output(ODD);
     let mut reached = [0, 0];
     for seed in seeds(0..60) {
         let mut rng = Rng::with_seed(seed);
@@ -223,6 +224,114 @@ fn the_search_by_value_finds_the_values_and_moves_of_brute_force() {
     }
 }
 
+/// Sums of graphs in misère play, with no splitting into pieces.
+struct Misere<'a> {
+    game: &'a str,
+    around: Vec<u128>,
+    known: HashMap<u128, usize>,
+}
+
+impl Misere<'_> {
+    fn options(&self, left: u128) -> Vec<u128> {
+        let among = |set: u128| (0..self.around.len()).filter(move |v| set >> v & 1 == 1);
+        let moves = among(left).flat_map(|v| match self.game {
+            "NodeKayles" => vec![1 << v | self.around[v]],
+            "ArcKayles" => among(left & self.around[v]).filter(|&u| v <= u).map(|u| 1 << v | 1 << u).collect(),
+            _ => Vec::from_iter(((left & self.around[v]).count_ones() % 2 == 1).then_some(1 << v)),
+        });
+        moves.map(|gone| left & !gone).collect()
+    }
+
+    fn value(&mut self, left: u128) -> usize {
+        if !self.known.contains_key(&left) {
+            let options = self.options(left).into_iter().map(|option| self.value(option)).collect_vec();
+            let mex = (0..).find(|value| !options.contains(value)).unwrap();
+            self.known.insert(left, if options.is_empty() { 1 } else { mex });
+        }
+        self.known[&left]
+    }
+}
+
+fn misere_graphs(rng: &mut Rng, driver: &mut Driver, kind: u64) -> (&'static str, Vec<Lists>) {
+    let game = rng.choice(["NodeKayles", "ArcKayles", "Odd"]).unwrap();
+    let (small, large, columns) = (rng.usize(1..9), rng.usize(9..16), rng.usize(9..11));
+    match kind {
+        0 => (game, vec![random_graph(rng, large, true)]),
+        1 => (game, vec![banded_graph(rng)]),
+        2 => (game, vec![random_graph(rng, small, false), random_graph(rng, 8, false)]),
+        3 => ("NodeKayles", vec![banded_graph(rng), graph(driver, &format!("cycle({small})"))]),
+        4 => ("NodeKayles", vec![graph(driver, &format!("lattice(3, {columns})"))]),
+        _ => {
+            let (order, mut lists) = (rng.usize(120..=128), vec![Vec::new(); 128]);
+            for [a, b] in (0..order).array_combinations().filter(|_| rng.usize(..4) > 0) {
+                lists[a].push(b);
+                lists[b].push(a);
+            }
+            ("NodeKayles", vec![lists[..order].to_vec()])
+        }
+    }
+}
+
+#[test]
+fn misere_sums_of_subgraphs_get_the_values_and_moves_of_brute_force() {
+    for (tuning, mut options) in tunings() {
+        options.stats = true;
+        let mut driver = Driver::new(options);
+        driver.output(ODD);
+        for seed in seeds(0..60) {
+            let kind = if seed % 20 < 18 { seed % 4 } else { seed % 20 - 14 };
+            let (game, graphs) = misere_graphs(&mut Rng::with_seed(seed), &mut driver, kind);
+            let mut naive = Misere { game, around: Vec::new(), known: HashMap::new() };
+            for lists in &graphs {
+                let first = naive.around.len();
+                naive.around.extend(lists.iter().map(|list| list.iter().fold(0, |set, to| set | 1 << (first + to))));
+            }
+            let all = u128::MAX >> (128 - naive.around.len());
+            let (value, options) = (naive.value(all), naive.options(all));
+            let winning = options.iter().positions(|option| naive.known[option] == 0).collect_vec();
+            let position = graphs.iter().map(|lists| format!("{game}({lists:?})")).join(" + ");
+            driver.host.remarks.clear();
+            let answers = driver.output(&format!(
+                "let p = misere({position})
+                let (outcome_, won) = (wins(p), winning(p))
+                print(outcome_, [i for (i, m) in enumerate(moves(p)) if m in won], misere_sg(p))"
+            ));
+            assert_eq!(answers, format!("{} {winning:?} {value}", value > 0), "{tuning}: {position}");
+            let notes = driver.host.remarks.iter().join("\n");
+            assert!(notes.contains("misère sums of subgraphs: ") && !notes.contains("because"), "{position}\n{notes}");
+        }
+    }
+}
+
+/// Arc-Kayles on a lattice is Cram, whose misère values Lemoine and Viennot have published.
+#[test]
+fn misere_lattices_are_in_reach() {
+    let program = "print([misere_sg(ArcKayles(lattice(r, c))) for (r, c) in [(4, 6), (4, 7), (5, 5), (5, 6)]])";
+    assert_eq!(output(program), "[0, 1, 2, 1]");
+}
+
+#[test]
+fn a_graph_with_few_pieces_is_handed_on_and_holds_up_no_other() {
+    let mut options = fast();
+    options.stats = true;
+    let mut driver = Driver::new(options);
+    driver.output(
+        "game Row(n) { move take(i in 0..<n) -> Row(max(i - 1, 0)) + Row(max(n - i - 2, 0)) }
+        for n in 100..102 {
+          assert [m.args for m in winning(misere(Row(n)))] == [m.args for m in winning(misere(NodeKayles(path(n))))]
+        }",
+    );
+    let mut interpreted_after = |program: &str| {
+        driver.host.remarks.clear();
+        driver.output(program);
+        let notes = driver.host.remarks.iter().join("\n");
+        assert!(notes.contains("no misère sums of subgraphs, because it has few parts"), "{notes}");
+        notes.lines().find(|line| line.contains("search, interpreted")).unwrap().to_owned()
+    };
+    let before = interpreted_after("wins(misere(NodeKayles(path(103))))");
+    assert_eq!(interpreted_after("wins(misere(NodeKayles(lattice(3, 12))))"), before);
+}
+
 /// The values are those of OEIS A316632.
 #[test]
 fn long_lattices_are_in_reach() {
@@ -236,17 +345,20 @@ fn a_graph_may_have_more_vertices_than_a_word_has_bits() {
 
 #[test]
 fn a_move_that_fails_or_deletes_nothing_is_left_to_the_interpreter() {
-    let game = |deleted: &str| {
+    let game = |deleted: &str, query: &str| {
         format!(
             "game G(g: graph) {{
               same as sum(G(canonical(piece)) for piece in pieces(g))
               move take(v in 0..<len(g)) -> G(without(g, {deleted}))
             }}
-            print(outcome(G(path(3))))"
+            print({query}(G(path(3)))))"
         )
     };
-    assert!(error(&game("0..10**18")).to_string().contains("in the move take(0)"));
-    assert_eq!(output(&game("g[v]")), Driver::new(plain()).output(&game("g[v]")));
+    for query in ["outcome(normal", "outcome(misere"] {
+        assert!(error(&game("0..10**18", query)).to_string().contains("in the move take(0)"));
+        assert_eq!(output(&game("g[v]", query)), Driver::new(plain()).output(&game("g[v]", query)));
+    }
+    assert!(error(&game("g[v]", "misere_sg(misere")).to_string().contains("cycle"));
 }
 
 #[test]

@@ -6,22 +6,38 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::options::{first_option, hardness, parts};
+use super::options::{first_option, parts};
 use super::table::Table;
+use crate::budget::Budget;
 use crate::native::runtime::keys::{LAST_PART, WIDE_ENTRY};
-use crate::native::runtime::machine::{Halt, Status};
-use crate::native::search::generator::Lister;
+use crate::native::runtime::machine::Halt;
 
 /// A longer game, or one with a cycle, is left to the interpreter.
 const DEEPEST: usize = 400;
-/// A part whose key has fewer bits set is compared with those before it.
-const FEW_BITS: u32 = 11;
+/// A part of a smaller size is compared with those before it.
+const SMALL: u32 = 11;
 /// The numbers below this stand for the Nim heaps 0, 2, 4, ...
 const EVEN_HEAPS: u32 = 8;
-pub const NIM_HEAPS: u32 = 2 * EVEN_HEAPS;
+const NIM_HEAPS: u32 = 2 * EVEN_HEAPS;
 /// Where each part is in more sums than this, simplifying the parts pays better than searching the sums.
 const SUMS_PER_PART: usize = 32;
-const FREE_SUMS: usize = 1 << 14;
+/// Beyond those: in all, and then for each question, which may be of another kind than those before it.
+const FREE_SUMS: [usize; 2] = [1 << 14, 64];
+
+/// The rules of the parts, each of which has a key.
+pub trait PartRules {
+    /// Its options, as [`push_option`](super::push_option) writes them, and whether the only one is an alias: the same
+    /// game, as other parts.
+    fn list(&mut self, key: &[u64]) -> Result<(Vec<u64>, bool), Halt>;
+
+    /// How much is left to play with, and how hard it looks.
+    fn size_and_hardness(&self, key: &[u64]) -> (u32, u32);
+
+    /// Says how many positions the search has met, and accounts for so many steps.
+    fn poll(&mut self, positions: u64, steps: u64) -> Result<(), Halt>;
+
+    fn budget(&self) -> &Budget;
+}
 
 /// Twice a part's number, plus 1 for a Nim heap of one counter beside it. So a Nim heap's term is its size.
 type Term = u32;
@@ -67,11 +83,10 @@ struct Part {
     known: Known,
     /// Where they are in `Sums::options`, once they have been listed.
     options: Option<Range<u32>>,
-    /// Whether its one option is what `same as` makes of it.
     is_alias: bool,
 }
 
-pub enum Stop {
+enum Stop {
     Decline(&'static str),
     Halt(Halt),
 }
@@ -94,13 +109,15 @@ pub struct Sums {
     options: Vec<u32>,
     by_options: FxHashMap<Vec<Sum>, Term>,
     known: FxHashMap<SmallVec<[u32; 4]>, Known>,
+    /// How many sums and parts there were before this question.
+    earlier: (usize, usize),
 }
 
 impl Sums {
     pub fn new(words: usize) -> Sums {
         let (terms, keys) = (Table::new(words + 1, WIDE_ENTRY), vec![0; words * EVEN_HEAPS as usize]);
-        let (parts, options, by_options, known) = Default::default();
-        let mut sums = Sums { words, terms, parts, keys, options, by_options, known };
+        let (parts, options, by_options, known, earlier) = Default::default();
+        let mut sums = Sums { words, terms, parts, keys, options, by_options, known, earlier };
         for heap in (0..NIM_HEAPS).step_by(2) {
             let options = Some(sums.store(&(0..heap).map(|left| Sum::of([left])).collect::<Vec<_>>()));
             sums.parts.push(Part { hardness: heap, known: [Some(true), Some(heap > 0)], options, is_alias: false });
@@ -113,14 +130,26 @@ impl Sums {
         self.parts.len() + self.known.len()
     }
 
-    /// Whether the player to move wins these parts beside a Nim heap of less than `NIM_HEAPS`.
-    ///
-    /// # Safety
-    /// The keys must have been packed by the lister's layout, as all before them.
-    pub unsafe fn wins(&mut self, keys: &[Vec<u64>], heap: u32, lister: &mut Lister) -> Result<bool, Stop> {
-        let mut sum = Sum::of([heap]);
-        keys.iter().try_for_each(|key| self.add(key, &mut sum, lister, (FEW_BITS, 0)))?;
-        self.search(&sum, lister, 0)
+    /// The least Nim heap, up to `largest`, beside which the parts with these keys are lost. Or else why the interpreter
+    /// must do it.
+    pub fn value(
+        &mut self,
+        keys: &[impl AsRef<[u64]>],
+        largest: u32,
+        rules: &mut impl PartRules,
+    ) -> Result<Result<Option<u32>, &'static str>, Halt> {
+        self.earlier = (self.known.len(), self.parts.len());
+        for heap in 0..=largest.min(NIM_HEAPS - 1) {
+            let mut sum = Sum::of([heap]);
+            let added = keys.iter().try_for_each(|key| self.add(key.as_ref(), &mut sum, rules, (SMALL, 0)));
+            match added.and_then(|()| self.search(&sum, rules, 0)) {
+                Ok(true) => {}
+                Ok(false) => return Ok(Ok(Some(heap))),
+                Err(Stop::Decline(reason)) => return Ok(Err(reason)),
+                Err(Stop::Halt(halt)) => return Err(halt),
+            }
+        }
+        Ok(Ok(None))
     }
 
     fn store(&mut self, options: &[Sum]) -> Range<u32> {
@@ -138,12 +167,12 @@ impl Sums {
         padded
     }
 
-    /// Adds the part with this key to a sum. A new one with fewer bits than `bound` is compared with those before it.
+    /// Adds the part with this key to a sum. A new one of a size below `bound` is compared with those before it.
     fn add(
         &mut self,
         key: &[u64],
         sum: &mut Sum,
-        lister: &mut Lister,
+        rules: &mut impl PartRules,
         (bound, depth): (u32, usize),
     ) -> Result<(), Stop> {
         let (words, key) = (self.words, self.padded(key));
@@ -154,15 +183,14 @@ impl Sums {
         if depth > DEEPEST || self.options.len().max(self.parts.len()) >= 1 << 29 {
             return Err(Stop::Decline("its games are too long"));
         }
-        let (bits, hardness) = (key.iter().map(|word| word.count_ones()).sum(), hardness(&key, lister.machine.masks));
+        let (size, hardness) = rules.size_and_hardness(&key[..words]);
         let (mut part, mut options) = (Part { hardness, known: [None; 2], options: None, is_alias: false }, None);
-        if bits < bound {
-            // SAFETY: every key is one that `wins` was given, or that was listed.
-            if unsafe { lister.list(&key[..words]) }? == Status::Alias {
-                let listed = lister.machine.listed().to_vec();
-                return parts(&listed, words).try_for_each(|key| self.add(key, sum, lister, (bound, depth + 1)));
+        if size < bound {
+            let (listed, is_alias) = rules.list(&key[..words])?;
+            if is_alias {
+                return parts(&listed, words).try_for_each(|key| self.add(key, sum, rules, (bound, depth + 1)));
             }
-            options = Some(self.listed_options(lister, (bits, depth + 1))?);
+            options = Some(self.listed_options(&listed, rules, (size, depth + 1))?);
         }
         let alike = options.as_ref().and_then(|options| nim_heap(options).or(self.by_options.get(options).copied()));
         let term = alike.unwrap_or_else(|| {
@@ -173,21 +201,25 @@ impl Sums {
             self.keys.extend(&key[..words]);
             term
         });
-        self.terms.insert::<0>(&key, term + 1, lister.machine.budget())?;
+        self.terms.insert::<0>(&key, term + 1, rules.budget())?;
         sum.add(term);
         Ok(())
     }
 
-    /// The options that the lister has just left, each once.
-    fn listed_options(&mut self, lister: &mut Lister, bounds: (u32, usize)) -> Result<Vec<Sum>, Stop> {
-        let (listed, mut options) = (lister.machine.listed().to_vec(), Vec::new());
-        lister.machine.poll(self.len() as u64, 4 * listed.len() as u64)?;
+    /// The options in a list, each once.
+    fn listed_options(
+        &mut self,
+        listed: &[u64],
+        rules: &mut impl PartRules,
+        bounds: (u32, usize),
+    ) -> Result<Vec<Sum>, Stop> {
+        rules.poll(self.len() as u64, 4 * listed.len() as u64)?;
         listed.chunks_exact(self.words).for_each(|key| self.terms.prefetch::<0>(&self.padded(key)));
-        let mut rest = &listed[..];
+        let (mut rest, mut options) = (listed, Vec::new());
         while !rest.is_empty() {
             let (option, mut sum) = (first_option(rest, self.words), Sum::default());
             rest = &rest[option.len()..];
-            parts(option, self.words).try_for_each(|key| self.add(key, &mut sum, lister, bounds))?;
+            parts(option, self.words).try_for_each(|key| self.add(key, &mut sum, rules, bounds))?;
             options.push(sum);
         }
         options.sort_unstable();
@@ -195,14 +227,13 @@ impl Sums {
         Ok(options)
     }
 
-    fn options_of(&mut self, part: usize, lister: &mut Lister) -> Result<Range<u32>, Stop> {
+    fn options_of(&mut self, part: usize, rules: &mut impl PartRules) -> Result<Range<u32>, Stop> {
         if let Some(options) = self.parts[part].options.clone() {
             return Ok(options);
         }
-        // SAFETY: it was listed, or given to `wins`.
-        self.parts[part].is_alias =
-            unsafe { lister.list(&self.keys[part * self.words..][..self.words]) }? == Status::Alias;
-        let options = self.listed_options(lister, (FEW_BITS, 0))?;
+        let listed;
+        (listed, self.parts[part].is_alias) = rules.list(&self.keys[part * self.words..][..self.words])?;
+        let options = self.listed_options(&listed, rules, (SMALL, 0))?;
         let options = self.store(&options);
         Ok(self.parts[part].options.insert(options).clone())
     }
@@ -217,16 +248,18 @@ impl Sums {
         known[usize::from(sum.is_odd)]
     }
 
-    fn search(&mut self, sum: &Sum, lister: &mut Lister, depth: usize) -> Result<bool, Stop> {
+    fn search(&mut self, sum: &Sum, rules: &mut impl PartRules, depth: usize) -> Result<bool, Stop> {
         if let Some(wins) = self.look_up(sum) {
             return Ok(wins);
         }
+        let are_many =
+            |(sums, parts), free| self.known.len() - sums > free + SUMS_PER_PART * (self.parts.len() - parts);
         if depth > DEEPEST {
             return Err(Stop::Decline("its games are too long, or have cycles"));
-        } else if self.known.len() > FREE_SUMS + SUMS_PER_PART * self.parts.len() {
+        } else if are_many((0, 0), FREE_SUMS[0]) && are_many(self.earlier, FREE_SUMS[1]) {
             return Err(Stop::Decline("it has few parts, and many sums of them"));
         }
-        let wins = self.decide(sum, lister, depth + 1)?;
+        let wins = self.decide(sum, rules, depth + 1)?;
         let known = match sum.parts[..] {
             [part] => &mut self.parts[part as usize].known,
             _ => self.known.entry(sum.parts.clone()).or_default(),
@@ -238,20 +271,20 @@ impl Sums {
     }
 
     /// All options are looked up before any is searched, and those that look easiest go first.
-    fn decide(&mut self, sum: &Sum, lister: &mut Lister, depth: usize) -> Result<bool, Stop> {
+    fn decide(&mut self, sum: &Sum, rules: &mut impl PartRules, depth: usize) -> Result<bool, Stop> {
         let (mut open, mut has_move) =
             (Vec::from_iter(sum.is_odd.then(|| Sum { is_odd: false, ..sum.clone() })), sum.is_odd);
         for (place, &part) in sum.parts.iter().enumerate().filter(|own| own.0 == 0 || sum.parts[own.0 - 1] != *own.1) {
-            let (options, mut rest) = (self.options_of(part as usize, lister)?, sum.clone());
+            let (options, mut rest) = (self.options_of(part as usize, rules)?, sum.clone());
             rest.parts.remove(place);
             has_move |= !options.is_empty();
-            lister.machine.poll(self.len() as u64, options.len() as u64)?;
+            rules.poll(self.len() as u64, options.len() as u64)?;
             let mut options = &self.options[options.start as usize..options.end as usize];
             while let Some(&count) = options.split_off_first() {
                 let mut option = rest.clone();
                 options.split_off(..count as usize).expect("a whole option").iter().for_each(|&term| option.add(term));
                 match self.look_up(&option) {
-                    _ if self.parts[part as usize].is_alias => return self.search(&option, lister, depth),
+                    _ if self.parts[part as usize].is_alias => return self.search(&option, rules, depth),
                     Some(false) => return Ok(true),
                     Some(true) => {}
                     None => open.push(option),
@@ -260,7 +293,7 @@ impl Sums {
         }
         open.sort_by_cached_key(|sum| sum.parts.iter().map(|&part| self.parts[part as usize].hardness).sum::<u32>());
         for option in open {
-            if !self.search(&option, lister, depth)? {
+            if !self.search(&option, rules, depth)? {
                 return Ok(true);
             }
         }

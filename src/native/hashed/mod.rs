@@ -8,12 +8,13 @@ mod search;
 mod second_thread;
 mod table;
 
-use self::misere::{NIM_HEAPS, Stop, Sums};
+pub use self::misere::{PartRules, Sums};
+pub use self::options::push_option;
 use self::scores::Scores;
 use self::search::Search;
 use self::table::{Table, entry_of, verdict_of};
 use super::runtime::keys::{LAST_PART, Layout, NARROW_ENTRY, WIDE_ENTRY};
-use super::runtime::machine::Halt;
+use super::runtime::machine::{Halt, Status};
 use super::search::generator::{Generator, Lister};
 use super::search::goal::{Goal, Verdict};
 use super::search::retrograde::{Graph, Labels};
@@ -118,8 +119,7 @@ impl Hashed {
         }
     }
 
-    /// The least Nim heap, up to `largest`, beside which the parts with these fields are lost in misère play. Or else
-    /// why the interpreter must do it.
+    /// [`Sums::value`] of the parts with these fields.
     pub fn misere_value(
         &mut self,
         parts: &[&[Value]],
@@ -127,19 +127,9 @@ impl Hashed {
         generator: &mut Generator,
     ) -> Result<Result<Option<u32>, &'static str>, Halt> {
         let keys = parts.iter().map(|fields| Ok(generator.list_keys(&self.layout, fields)?.root().to_vec()));
-        let (keys, mut lister) =
-            (keys.collect::<Result<Vec<_>, Halt>>()?, generator.list_keys(&self.layout, parts[0])?);
+        let (keys, lister) = (keys.collect::<Result<Vec<_>, Halt>>()?, generator.list_keys(&self.layout, parts[0])?);
         let sums = self.sums.get_or_insert_with(|| Box::new(Sums::new(self.layout.words)));
-        for heap in 0..=largest.min(NIM_HEAPS - 1) {
-            // SAFETY: the sums are dropped whenever the layout changes.
-            match unsafe { sums.wins(&keys, heap, &mut lister) } {
-                Ok(true) => {}
-                Ok(false) => return Ok(Ok(Some(heap))),
-                Err(Stop::Decline(reason)) => return Ok(Err(reason)),
-                Err(Stop::Halt(halt)) => return Err(halt),
-            }
-        }
-        Ok(Ok(None))
+        sums.value(&keys, largest, &mut CompiledParts(lister))
     }
 
     /// None if it has changed the strategy instead.
@@ -165,6 +155,29 @@ impl Hashed {
         let words = self.layout.words + 1;
         let (table, numbers, padded) = (&mut self.table, Table::new(words, WIDE_ENTRY), vec![0; words]);
         self.spare_graph.label(&mut Numbered { table, numbers, padded }, goal, lister)
+    }
+}
+
+/// Only for the sums of the table whose layout the lister has.
+struct CompiledParts<'a>(Lister<'a>);
+
+impl PartRules for CompiledParts<'_> {
+    fn list(&mut self, key: &[u64]) -> Result<(Vec<u64>, bool), Halt> {
+        // SAFETY: the sums hold only roots and listed keys, and are dropped whenever the layout changes.
+        let status = unsafe { self.0.list(key) }?;
+        Ok((self.0.machine.listed().to_vec(), status == Status::Alias))
+    }
+
+    fn size_and_hardness(&self, key: &[u64]) -> (u32, u32) {
+        (key.iter().map(|word| word.count_ones()).sum(), options::hardness(key, self.0.machine.masks))
+    }
+
+    fn poll(&mut self, positions: u64, steps: u64) -> Result<(), Halt> {
+        self.0.machine.poll(positions, steps)
+    }
+
+    fn budget(&self) -> &Budget {
+        self.0.machine.budget()
     }
 }
 

@@ -1,7 +1,17 @@
-//! Reads the list of options that compiled code leaves. An option is the keys of its parts, the last one marked.
+//! The list of options that compiled code leaves. An option is the keys of its parts, the last one marked.
 
 use crate::native::runtime::keys::{LAST_PART, NO_PART};
 use crate::native::runtime::masks::Masks;
+
+/// The two top bits of each key must be clear.
+pub fn push_option<const W: usize>(listed: &mut Vec<u64>, parts: impl Iterator<Item = [u64; W]>) {
+    let start = listed.len();
+    listed.extend(parts.flatten());
+    if listed.len() == start {
+        listed.extend([NO_PART; W]);
+    }
+    *listed.last_mut().expect("a key has words") |= LAST_PART;
+}
 
 /// The words of the option at the front of a list.
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! Hands a misère sum of boards, sets or graphs to native code. Such games have too many parts to simplify each.
+//! Hands a misère sum of boards or sets to native code. Such games have too many parts to simplify each.
 
 use super::definition::Definition;
 use crate::ir::Type;

@@ -35,8 +35,13 @@ const GUARD: Stage = &[&endless::Endless];
 const COMPILED: Stage = &[&subgraphs::Subgraphs, &native::NativeSearch];
 const BY_PARTS: Stage = &[&heaps::MisereNim, &values::PartValues, &cycles::SmithValues];
 /// The last answers every question. It is all that `--plain` uses.
-const WHOLE_POSITIONS: Stage =
-    &[&misere_sums::MisereSums, &misere::MisereForms, &outcomes::OutcomeSearch, &definition::Definition];
+const WHOLE_POSITIONS: Stage = &[
+    &subgraphs::misere::MisereSubgraphs,
+    &misere_sums::MisereSums,
+    &misere::MisereForms,
+    &outcomes::OutcomeSearch,
+    &definition::Definition,
+];
 
 impl Solver {
     /// The first answer that a method of these stages gives to a question about `parts`.

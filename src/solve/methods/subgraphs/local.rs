@@ -15,10 +15,6 @@ use crate::graph::Graph;
 use crate::graph::masks::{Mask, MaskGraph, members};
 use crate::ir::{Builtin, Clause, Expr, ExprKind, Pattern, Rule, Slot};
 
-/// In a regular graph, canonical forms cost more than they save. The first pieces get one all the same, since earlier
-/// questions may have met them.
-const FIRST_BY_SHAPE: u64 = 1000;
-
 /// Whether a rule, whose last binder is what it deletes, speaks only of some vertices and their neighbours.
 pub fn is_local(rule: &Rule) -> bool {
     fn is_vertex(expr: &Expr, bound: &[Slot]) -> bool {
@@ -61,6 +57,13 @@ pub struct LocalMove {
     /// The vertices that it names.
     pub needs: Mask,
     pub deletes: Mask,
+}
+
+impl LocalMove {
+    /// Whether it deletes something in every subgraph that has it.
+    pub fn always_deletes(&self) -> bool {
+        self.needs & self.deletes != 0
+    }
 }
 
 /// The values that a piece's options are known to have, and not to have, as bits.
@@ -114,6 +117,7 @@ pub struct Search<'a> {
     pub deletions: &'a [Rule],
     pub budget: &'a Budget,
     pub game: &'a str,
+    pub pieces_by_shape: u64,
 }
 
 /// The XOR of the pieces whose values are known, and the representatives of the others, the largest last.
@@ -200,7 +204,7 @@ impl Search<'_> {
             return Ok(answer);
         }
         let Board { graph, masks, expanded, .. } = &*self.board;
-        let shape = (*expanded < FIRST_BY_SHAPE || !masks.is_regular())
+        let shape = (*expanded < self.pieces_by_shape || !masks.is_regular())
             .then(|| shape_of(&graph.induced(&Vec::from_iter(members(piece))), self.budget))
             .transpose()?;
         if let Some(shared) = shape.as_ref().and_then(|shape| self.lasting.by_shape.get(shape)) {

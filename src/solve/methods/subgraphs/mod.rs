@@ -4,6 +4,7 @@
 //! deletes. A canonical form is dear, so a piece is first looked up by its vertices, and only then by its shape.
 
 mod local;
+pub mod misere;
 
 use std::rc::Rc;
 
@@ -27,12 +28,13 @@ use crate::value::{Instance, Outcome, Part, Value};
 
 pub struct Subgraphs;
 
+const BAD_MOVE: &str = "a move fails, or deletes nothing";
+
 /// None for a game of another form.
 #[derive(Default)]
 struct State(FxHashMap<Rc<Instance>, Option<Known>>);
 
 struct Known {
-    /// The game's rules, each with one more binder: the vertices that it deletes.
     deletions: Vec<Rule>,
     /// SG values.
     by_shape: FxHashMap<Shape, i64>,
@@ -119,7 +121,7 @@ fn with_known<T>(
 ) -> Reply<T> {
     let ([lists @ Value::List(_)], true) = (&part.fields[..], solver.rules.has_claims) else { return Err(Pass) };
     let (rules, games) = (&solver.rules, &mut solver.cache.states.get::<State>().0);
-    let entry = games.entry(part.instance.clone()).or_insert_with(|| recognise(&rules.game(part)));
+    let entry = games.entry(part.instance.clone()).or_insert_with(|| deletions(&rules.game(part)).map(Known::new));
     let known = entry.as_mut().filter(|_| lists.len() < u16::MAX.into()).ok_or(Pass)?;
     match graph_of(lists, &rules.world.budget).and_then(|root| ask(rules, known, &root)) {
         Ok(answer) => Ok((answer.ok_or(Pass)?, Basis::Search)),
@@ -127,12 +129,17 @@ fn with_known<T>(
         // The interpreter reports the fault, or finds the cycle.
         Err(_) => {
             *entry = None;
-            Err(Declined("a move fails, or deletes nothing"))
+            Err(Declined(BAD_MOVE))
         }
     }
 }
 
 impl Known {
+    fn new(deletions: Vec<Rule>) -> Known {
+        let local = deletions.iter().all(local::is_local).then(Lasting::default);
+        Known { deletions, by_shape: FxHashMap::default(), moves: 0, local, board: None }
+    }
+
     /// None if the rules or the graph do not suit it.
     fn local_search<'a>(
         &'a mut self,
@@ -145,12 +152,11 @@ impl Known {
         };
         if self.board.as_ref().is_none_or(|board| board.graph != *root) {
             let moves = local_moves(rules, part, &self.deletions)?;
-            // Only a move that deletes a vertex that it needs is sure to delete something in every subgraph.
-            let is_sound = moves.iter().all(|own| own.needs & own.deletes != 0);
-            self.board = is_sound.then(|| Board::new(root.clone(), moves));
+            self.board = moves.iter().all(LocalMove::always_deletes).then(|| Board::new(root.clone(), moves));
         }
         let (deletions, budget, game) = (&self.deletions, &rules.world.budget, &part.instance.signature.name);
-        Ok(self.board.as_mut().map(|board| local::Search { board, lasting, deletions, budget, game }))
+        let pieces_by_shape = rules.world.tuning.pieces_by_shape;
+        Ok(self.board.as_mut().map(|board| local::Search { board, lasting, deletions, budget, game, pieces_by_shape }))
     }
 }
 
@@ -180,8 +186,10 @@ fn shape_of(piece: &Graph, budget: &Budget) -> Result<Shape> {
     Ok(piece.canonical_piece(budget)?.edges().flat_map(|(a, b)| [a as u16, b as u16]).collect())
 }
 
+/// The game's rules, each with one more binder: the vertices that it deletes.
+///
 /// The game must say `same as sum(G(canonical(piece)) for piece in pieces(g))`, and move to `G(without(g, ...))`.
-fn recognise(game: &Game) -> Option<Known> {
+fn deletions(game: &Game) -> Option<Vec<Rule>> {
     fn own_field<'a>(expr: &'a Expr, game: &Game) -> Option<&'a Expr> {
         let ExprKind::Build(build) = &expr.kind else { return None };
         (build.game == game.signature.id && build.params.is_empty()).then(|| &build.fields[0])
@@ -202,10 +210,20 @@ fn recognise(game: &Game) -> Option<Known> {
         let target = Expr { kind: ExprKind::Sum(Vec::new()), ty: Type::Position, span };
         Some(Rule { name: rule.name.clone(), index: rule.index, clauses, points: None, target, span })
     };
-    let deletions: Vec<_> = game.rules.iter().map(deletion).collect::<Option<_>>()?;
-    let local = deletions.iter().all(local::is_local).then(Lasting::default);
-    let known = Known { deletions, by_shape: FxHashMap::default(), moves: 0, local, board: None };
-    (goes_by_shapes && game.endings.is_empty() && game.formula_sg.is_none()).then_some(known)
+    let suits = goes_by_shapes && game.endings.is_empty() && game.formula_sg.is_none();
+    game.rules.iter().map(deletion).collect::<Option<_>>().filter(|_| suits)
+}
+
+/// The vertices that each move of the part deletes. None of the lists is empty.
+fn deleted_vertices(rules: &Rules, part: &Part, deletions: &[Rule]) -> Result<Vec<SmallVec<[usize; 8]>>> {
+    let (mut moves, order) = (Vec::new(), part.fields[0].len() as usize);
+    let vertex = |vertex: Value| usize::try_from(vertex.as_int()).ok().filter(|&vertex| vertex < order);
+    rules.each_move_by(part, deletions, |_, binders, _| {
+        let deleted: Option<SmallVec<_>> = binders[binders.len() - 1].items().map(vertex).collect();
+        moves.push(deleted.filter(|deleted| !deleted.is_empty()).ok_or_else(|| Error::new(BAD_MOVE))?);
+        Ok(Flow::Continue)
+    })?;
+    Ok(moves)
 }
 
 /// One bit for each vertex of the root.
@@ -221,13 +239,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// The value of `graph` without `deleted`. `names` has the root's number for each of its vertices.
-    fn rest(&mut self, graph: &Graph, names: &[usize], deleted: &[Value]) -> Result<i64> {
+    fn rest(&mut self, graph: &Graph, names: &[usize], deleted: &[usize]) -> Result<i64> {
         self.rules.world.budget.spend(graph.size())?;
         let mut numbers = vec![0; graph.order()];
-        for vertex in deleted {
-            let number = usize::try_from(vertex.as_int()).ok().and_then(|vertex| numbers.get_mut(vertex));
-            *number.ok_or_else(|| Error::new("a move deletes what is no vertex"))? = REMOVED;
-        }
+        deleted.iter().for_each(|&vertex| numbers[vertex] = REMOVED);
         let mut pieces: SmallVec<[VertexSet; 4]> =
             smallvec![smallvec![0; self.root.order().div_ceil(64)]; graph.number_pieces(&mut numbers)];
         for (&number, &name) in numbers.iter().zip(names).filter(|pair| *pair.0 != REMOVED) {
@@ -257,22 +272,11 @@ impl Search<'_> {
         if let Some(&value) = self.known.by_shape.get(&shape) {
             return Ok(value);
         }
-        let (part, mut moves) =
-            (Part { instance: self.instance.clone(), fields: smallvec![graph.clone().into()] }, Vec::new());
-        self.rules.each_move_by(&part, &self.known.deletions, |_, binders, _| {
-            // One more than there are vertices shows the fault in a huge range.
-            moves.extend(binders.last().map(|deleted| match deleted {
-                Value::Range(_) => Value::list(deleted.items().take(names.len() + 1).collect()),
-                stored => stored.clone(),
-            }));
-            Ok(Flow::Continue)
-        })?;
+        let part = Part { instance: self.instance.clone(), fields: smallvec![graph.clone().into()] };
+        let moves = deleted_vertices(self.rules, &part, &self.known.deletions)?;
         self.known.moves += moves.len() as u64;
-        let option = |deleted: &Value| match deleted.as_slice() {
-            [] => Err(Error::new("a move deletes nothing")),
-            deleted => self.rest(&graph, names, deleted),
-        };
-        let value = mex(moves.iter().map(option).collect::<Result<Vec<_>>>()?.into_iter());
+        let options = moves.iter().map(|deleted| self.rest(&graph, names, deleted));
+        let value = mex(options.collect::<Result<Vec<_>>>()?.into_iter());
         budget.make_room(growth(&self.known.by_shape))?;
         self.known.by_shape.insert(shape, value);
         budget.set_task(&self.instance.signature.name, self.known.by_shape.len() as u64);
