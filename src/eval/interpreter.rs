@@ -120,7 +120,7 @@ impl<'a> Interpreter<'a> {
         if let [(op, second)] = links
             && matches!((&first.ty, &second.ty), (Type::Int, Type::Int))
         {
-            return Ok(compare_ints(*op, self.int(first)?, self.int(second)?));
+            return Ok(op.holds(self.int(first)?, self.int(second)?));
         }
         let mut left = self.value(first)?;
         for (op, operand) in links {
@@ -136,7 +136,7 @@ impl<'a> Interpreter<'a> {
     #[inline]
     pub(super) fn holds(&self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
         match (left, right) {
-            (Value::Int(left), Value::Int(right)) => return Ok(compare_ints(op, *left, *right)),
+            (Value::Int(left), Value::Int(right)) => return Ok(op.holds(*left, *right)),
             (Value::Outcome(left), Value::Outcome(right)) if op == CompareOp::Equal => return Ok(left == right),
             (Value::List(a), Value::List(b)) | (Value::Set(a), Value::Set(b)) | (Value::Tuple(a), Value::Tuple(b))
                 if a.len() == b.len() =>
@@ -388,19 +388,6 @@ impl<'a> Interpreter<'a> {
                 Ok(Value::position(played.to()))
             }
         }
-    }
-}
-
-#[inline(always)]
-fn compare_ints(op: CompareOp, left: i64, right: i64) -> bool {
-    match op {
-        CompareOp::Equal => left == right,
-        CompareOp::NotEqual => left != right,
-        CompareOp::Less => left < right,
-        CompareOp::LessEqual => left <= right,
-        CompareOp::Greater => left > right,
-        CompareOp::GreaterEqual => left >= right,
-        CompareOp::In | CompareOp::NotIn => unreachable!("an int holds nothing"),
     }
 }
 

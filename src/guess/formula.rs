@@ -259,17 +259,7 @@ impl Formula {
             Head::Special(special) => (special.value)(operand(0)?),
             Head::OfList(items, reduction) => reduction.of(&items.at(operands, point)?),
             Head::Itself => None,
-            Head::Compare(op) => {
-                let order = operand(0)?.cmp(&operand(1)?);
-                Some(i64::from(match op {
-                    CompareOp::Equal => order.is_eq(),
-                    CompareOp::NotEqual => order.is_ne(),
-                    CompareOp::Less => order.is_lt(),
-                    CompareOp::LessEqual => order.is_le(),
-                    CompareOp::Greater => order.is_gt(),
-                    _ => order.is_ge(),
-                }))
-            }
+            Head::Compare(op) => Some(op.holds(operand(0)?, operand(1)?).into()),
             Head::Among(rows) => {
                 let row: Vec<i64> = (0..operands.len()).map(operand).collect::<Option<_>>()?;
                 Some(rows.binary_search(&row).is_ok().into())

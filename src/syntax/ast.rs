@@ -297,6 +297,19 @@ pub enum CompareOp {
 }
 
 impl CompareOp {
+    #[inline(always)]
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            CompareOp::Equal => left == right,
+            CompareOp::NotEqual => left != right,
+            CompareOp::Less => left < right,
+            CompareOp::LessEqual => left <= right,
+            CompareOp::Greater => left > right,
+            CompareOp::GreaterEqual => left >= right,
+            CompareOp::In | CompareOp::NotIn => unreachable!("an int holds nothing"),
+        }
+    }
+
     pub fn negation(self) -> CompareOp {
         use CompareOp::*;
         let pairs = [(Equal, NotEqual), (Less, GreaterEqual), (Greater, LessEqual), (In, NotIn)];

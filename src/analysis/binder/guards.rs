@@ -1,6 +1,7 @@
 //! Writes a rule's guards as steps of arithmetic on its last binder, with no branch among them.
 
-use super::Scope;
+use super::known::Scope;
+use super::steps::{self, Id, Recorder};
 use crate::analysis::symbolic::{Environment, Evaluator, MOST_NODES, Operation, Symbol};
 use crate::ir::{Build, Builtin, Clause, CompareOp, Expr, ExprKind, FunctionId, IntOp, Pattern, Slot, Type};
 
@@ -19,34 +20,37 @@ pub enum Step {
     Select(usize, usize, usize),
 }
 
-pub struct Guards<I> {
+pub struct Guards {
+    /// They compute the inputs.
+    pub before: Vec<steps::Step>,
     /// The first is the binder, and the last says whether a value passes.
     pub steps: Vec<Step>,
-    pub inputs: Vec<I>,
+    pub inputs: Vec<Id>,
 }
 
 /// Of clauses that are guards and `let`s. None unless one of them depends on the binder, and all can be such steps.
-pub fn read<S: Scope>(scope: &mut S, binder: Slot, clauses: &[&Clause]) -> Option<Guards<S::Int>> {
+pub fn read(scope: &Scope, binder: Slot, clauses: &[&Clause]) -> Option<Guards> {
     let environment = Environment::new([(binder, Symbol::Scalar(0))], MOST_NODES);
     clauses.iter().find(|clause| environment.varies(clause.expr()))?;
-    let (mut reader, mut all) = (Reader { scope, environment, steps: vec![Step::Binder], inputs: Vec::new() }, None);
+    let (mut reader, mut all) =
+        (Reader { before: Recorder::new(scope), environment, steps: vec![Step::Binder], inputs: Vec::new() }, None);
     for clause in clauses {
         match clause {
             Clause::Let(pattern, value) => reader.define(pattern, value)?,
             _ => all = Some(reader.scalar(clause.expr()).and_then(|own| reader.conjoin(all, own))?),
         }
     }
-    let (Reader { mut steps, inputs, .. }, all) = (reader, all?);
+    let (Reader { before, mut steps, inputs, .. }, all) = (reader, all?);
     steps.extend((all + 1 < steps.len()).then_some(Step::Max(all, all)));
-    Some(Guards { steps, inputs })
+    Some(Guards { before: before.steps, steps, inputs })
 }
 
 /// It knows each step by its place.
-struct Reader<'a, S: Scope> {
-    scope: &'a mut S,
+struct Reader<'a> {
+    before: Recorder<'a>,
     environment: Environment<Symbol<usize, ()>>,
     steps: Vec<Step>,
-    inputs: Vec<S::Int>,
+    inputs: Vec<Id>,
 }
 
 /// The item is added if it is new.
@@ -57,28 +61,28 @@ fn place_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
     })
 }
 
-impl<S: Scope> Reader<'_, S> {
+impl Reader<'_> {
     fn push(&mut self, step: Step) -> usize {
         place_in(&mut self.steps, step)
     }
 
-    fn input(&mut self, int: S::Int) -> usize {
+    fn input(&mut self, int: Id) -> usize {
         let place = place_in(&mut self.inputs, int);
         self.push(Step::Input(place))
     }
 
     /// A value that does not depend on the binder, and takes no loop or call.
-    fn operand(&mut self, expr: &Expr) -> Option<S::Value> {
+    fn operand(&mut self, expr: &Expr) -> Option<Id> {
         let mut is_quick = true;
         expr.walk(&mut |inner| {
             is_quick &= !matches!(inner.kind, ExprKind::Call(..) | ExprKind::Comprehension(_) | ExprKind::Combine(..))
                 && (!matches!(inner.kind, ExprKind::Builtin(..)) || inner.ty == Type::Int)
         });
-        is_quick.then(|| self.scope.value(expr))?
+        is_quick.then(|| self.before.value(expr))
     }
 }
 
-impl<S: Scope> Evaluator for Reader<'_, S> {
+impl Evaluator for Reader<'_> {
     type Scalar = usize;
     type Other = ();
 
@@ -90,7 +94,7 @@ impl<S: Scope> Evaluator for Reader<'_, S> {
         let step = match &expr.kind {
             _ if !matches!(expr.ty, Type::Int | Type::Bool) => return None,
             _ if !self.environment.varies(expr) => {
-                return S::as_int(&self.operand(expr)?).map(|int| Symbol::Scalar(self.input(int)));
+                return self.operand(expr).map(|int| Symbol::Scalar(self.input(int)));
             }
             ExprKind::Arithmetic(IntOp::Power, base, exponent) if matches!(exponent.kind, ExprKind::Int(2)) => {
                 self.scalar(base).map(|base| Step::Arithmetic(IntOp::Multiply, base, base))?
@@ -104,7 +108,7 @@ impl<S: Scope> Evaluator for Reader<'_, S> {
     fn apply(&mut self, operation: Operation, operands: &[usize]) -> Option<usize> {
         use {CompareOp::*, Operation::Compare};
         let step = match (operation, operands) {
-            (Operation::Int(number), _) => return Some(self.scope.constant(number)).map(|int| self.input(int)),
+            (Operation::Int(number), _) => return Some(self.before.constant(number)).map(|int| self.input(int)),
             (Operation::Arithmetic(op), &[a, b]) if op != IntOp::Power => Step::Arithmetic(op, a, b),
             (Operation::And, &[a, b]) => Step::Arithmetic(IntOp::And, a, b),
             (Operation::Or, &[a, b]) => Step::Arithmetic(IntOp::Or, a, b),
@@ -131,9 +135,10 @@ impl<S: Scope> Evaluator for Reader<'_, S> {
         arguments: &[Expr],
         follow: impl FnOnce(&mut Self, &Expr) -> Option<T>,
     ) -> Option<T> {
-        let (arguments, function) = (self.symbols(arguments)?, self.scope.enter(id)?);
+        let (arguments, function) = (self.symbols(arguments)?, &self.before.scope.program.functions[id]);
+        self.before.push(steps::Step::Enter(id));
         let result = self.in_frame(arguments, |this| follow(this, &function.body));
-        self.scope.leave();
+        self.before.push(steps::Step::Leave);
         result
     }
 
@@ -145,6 +150,8 @@ impl<S: Scope> Evaluator for Reader<'_, S> {
         if self.environment.varies(value) {
             return self.symbol(value).and_then(|step| self.bind(pattern, step));
         }
-        self.operand(value).and_then(|value| self.scope.bind(pattern, value))
+        let value = self.operand(value)?;
+        self.before.push(steps::Step::Bind(pattern.clone(), value));
+        Some(())
     }
 }

@@ -38,6 +38,29 @@ fn ranges_that_are_chosen_or_joined_make_lines() {
 }
 
 #[test]
+fn a_heap_in_a_list_makes_lines_in_any_spelling() {
+    for target in [
+        "replace(h, i, h[i] - k)",
+        "h[..<i] + [h[i] - k] + h[i + 1..]",
+        "[if j == i then h[j] - k else h[j] for j in 0..<len(h)]",
+        "[if j == i then x - k else x for (j, x) in enumerate(h)]",
+        "[x - k * d for (x, d) in zip(h, units[i])]",
+        "reverse(lessened(reverse(h), len(h) - 1 - i, k))",
+    ] {
+        agree(2, plain, &["running lines"], |random| {
+            format!(
+                "let units = [[1, 0], [0, 1]]
+                 fn lessened(xs: [int], i, k) = xs[..<i] + [xs[i] - k] + xs[i + 1..]
+                 game G(h: [nat]) {{ move take(i in 0..<len(h), k in {}..h[i]) if k <= h[1 - i] + 9 -> G({target}) }}
+                 print([sg(G([a, b])) for a in 0..{} for b in 0..12])",
+                random.u8(1..3),
+                random.u8(20..30)
+            )
+        });
+    }
+}
+
+#[test]
 fn splits_along_lines() {
     let table = |random: &mut Rng, first: &[usize], others: &[usize], sizes| {
         let ending = pick(random, &ENDINGS);

@@ -6,6 +6,7 @@ use super::ints::ToInt;
 use super::masks::{self, Mask};
 use super::{Emitter, Int, lists};
 use crate::analysis::Interval;
+use crate::analysis::binder::known::Known;
 use crate::ir::{CompareOp, Naturals, Type};
 use crate::native::compile::{Emit, Refusal};
 use crate::native::runtime::words::{has_words, stored_type};
@@ -143,6 +144,22 @@ impl Val {
             Val::Stored(stored) => stored.ints,
             Val::Mask(mask) => Interval::new(0, 64 * mask.bits.len() as i64 - 1),
             Val::Parts(_) => Interval::ALL,
+        }
+    }
+
+    /// What is the same wherever the code runs.
+    pub fn known(&self) -> Known {
+        match self {
+            Val::Int(int) => Known::Scalar(int.known()),
+            Val::Constant(value, _) => Known::of(value),
+            Val::Tuple(vals) | Val::Items(vals, Type::List(_)) => Known::list(vals.iter().map(Val::known)),
+            Val::Range(first, last) if let Some((first, last)) = first.known().zip(last.known()) => {
+                Known::list((first..=last).map(|int| Known::Scalar(Some(int))))
+            }
+            Val::Stored(Stored { length, ty: Type::List(item), .. }) if let Some(length) = length.known() => {
+                Known::list((0..length).map(|_| Known::any(item)))
+            }
+            _ => Known::Other(()),
         }
     }
 

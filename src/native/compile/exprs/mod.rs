@@ -29,7 +29,7 @@ use crate::value::Value;
 /// The names of a game's clauses, of a statement, or of a function whose body is being written out in place.
 #[derive(Default)]
 pub struct Scope {
-    slots: Vec<Option<Val>>,
+    pub slots: Vec<Option<Val>>,
     /// For each `let` of the game that has been computed: a word that is set if that failed.
     lets: Vec<Option<Option<Word>>>,
 }

@@ -4,14 +4,14 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 
-use super::scope::CodeScope;
+use super::steps::{self, BinderRange};
 use super::{Binder, GameCompiler};
 use crate::analysis::binder::guards::{self, Guards};
 use crate::ir::{Clause, CompareOp, Pattern, Type};
 use crate::native::compile::code::lists::allocate;
 use crate::native::compile::code::loops::{LONGEST_LOOP, count_up, each_index};
 use crate::native::compile::code::{Emitter, Int, Val};
-use crate::native::compile::{Emit, Refusal, Sink};
+use crate::native::compile::{Emit, Sink};
 use crate::native::runtime::filter::{self, BATCH, BatchBuffer, Filter, MOST_INPUTS, MOST_STEPS};
 use crate::simd::Instructions;
 
@@ -26,20 +26,22 @@ pub fn write(game: &mut GameCompiler, code: &mut Emitter, binder: Binder) -> Emi
     let (covered, later) = rest.split_at(covered + 1);
     let unguarded: Vec<_> =
         covered.iter().filter(|clause| !matches!(clause, Clause::If(_))).chain(later).copied().collect();
+    let guards = steps::in_scope(game.exprs, |scope| guards::read(scope, slot, covered));
+    let guards = guards.filter(|guards| guards.steps.len() <= MOST_STEPS && guards.inputs.len() <= MOST_INPUTS);
+    let Some(Guards { before, steps, inputs }) = guards else { return Ok(false) };
     code.attempt(|code| {
         let (usable, ready) = (code.variable(0), code.block());
         let buffer = allocate(code, (size_of::<BatchBuffer>() / 8) as i64, &Type::list(Type::Int));
         // An operand that fails might not have been needed, so that only leaves the filter unused.
         let scratch = code.get(code.scratch);
-        let (guards, _) =
-            code.catching(ready, |code| guards::read(&mut CodeScope::new(game.exprs, code, ()), slot, covered));
-        let guards = guards.filter(|guards| guards.steps.len() <= MOST_STEPS && guards.inputs.len() <= MOST_INPUTS);
-        let inputs: Vec<Word> = guards.iter().flat_map(|guards| &guards.inputs).map(|input| input.word).collect();
+        let range = &mut BinderRange { first, last, empty: ready };
+        let (values, _) = code.catching(ready, |code| steps::write(game.exprs, code, &before, range));
+        let inputs: Vec<Word> = values.iter().flat_map(|values| inputs.iter().map(|&id| values.int(id).word)).collect();
         code.store(&inputs, buffer, offset_of!(BatchBuffer, inputs));
         code.set(usable, 1);
         code.fall_into(ready);
         code.set(code.scratch, scratch);
-        let Guards { steps, .. } = guards.ok_or(Refusal::NotLinear)?;
+        values?;
         let filter = code.hold(Filter { steps, instructions: Instructions::best() });
         let usable = Int::new(code.get(usable), 0..=1);
         // A search for a P often ends within the first few moves.

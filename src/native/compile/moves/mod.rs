@@ -7,7 +7,7 @@ mod collector;
 mod filter;
 mod rows;
 mod runs;
-mod scope;
+mod steps;
 mod table;
 
 use collector::Collector;

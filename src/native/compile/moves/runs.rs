@@ -8,11 +8,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
 use super::collector::combine;
-use super::scope::{BinderRange, CodeScope, value_at};
+use super::steps::{self, BinderRange, Values};
 use super::table::{self, entry_at};
 use super::{Binder, Collector, GameCompiler};
-use crate::analysis::binder::pieces::{Choices, LinearInt, LinearPart};
-use crate::ir::{Clause, CompareOp, Pattern};
+use crate::analysis::binder::pieces::{self, LinearPart};
+use crate::analysis::binder::steps::LinearInt;
+use crate::ir::{CompareOp, Pattern};
 use crate::native::compile::code::loops::{LONGEST_LOOP, each_index};
 use crate::native::compile::code::{Emitter, Int, Val, register};
 use crate::native::compile::{Emit, Refusal, Sink, Task};
@@ -28,34 +29,30 @@ const GROUP: usize = 4;
 
 /// Writes the binder's moves as runs, if the rest of the rule has the form.
 pub fn write(game: &mut GameCompiler, code: &mut Emitter, binder: Binder) -> Emit<bool> {
+    let Binder { slot, first, last, rest, target } = binder;
+    let pieces = steps::in_scope(game.exprs, |scope| pieces::read(scope, slot, rest, target));
+    let Some(pieces) = pieces.filter(|pieces| pieces.len() <= MAX_PIECES / code.loops.copies) else { return Ok(false) };
     code.attempt(|code| {
-        let (mut choices, rule) = (Choices::default(), game.collector.sites as i64 + 1);
+        let rule = game.collector.sites as i64 + 1;
         if game.plan.task == Task::Row && game.plan.sink == Sink::Wins {
             try_last_winner(game, code, binder, rule)?;
         }
-        for _ in 0..MAX_PIECES / code.loops.copies {
-            let (Binder { slot, first, last, rest, target }, empty) = (binder, code.block());
-            code.require_that(first, CompareOp::LessEqual, last, empty);
-            let mut scope = CodeScope::new(game.exprs, code, BinderRange { first, last, empty });
-            let (parts, range) = (choices.follow(&mut scope, slot, (rest, target)), scope.range);
-            let moves = parts.and_then(|parts| PieceMoves::new(game, code, rule, &parts, range));
-            let written = moves.map(|moves| moves.write(code, &mut game.collector));
-            code.fall_into(empty);
-            written.ok_or(Refusal::NotLinear)??;
-            if !choices.advance() {
-                return Ok(());
-            }
-        }
-        Err(Refusal::NotLinear)
+        pieces.iter().try_for_each(|piece| {
+            let mut range = BinderRange { first, last, empty: code.block() };
+            code.require_that(first, CompareOp::LessEqual, last, range.empty);
+            let written = steps::write(game.exprs, code, &piece.steps, &mut range).and_then(|values| {
+                let moves = PieceMoves::new(game, code, rule, (&piece.parts, &values), range);
+                moves.ok_or(Refusal::NotLinear)?.write(code, &mut game.collector)
+            });
+            code.fall_into(range.empty);
+            written
+        })
     })
 }
 
 /// The move that has won one position often wins the next, and costs far less to try than a run does to set up.
 fn try_last_winner(game: &mut GameCompiler, code: &mut Emitter, binder: Binder, rule: i64) -> Emit<()> {
     let (Binder { slot, first, last, rest, target }, done) = (binder, code.block());
-    if rest.iter().any(|clause| matches!(clause, Clause::For(..))) {
-        return Err(Refusal::NotLinear);
-    }
     let [place, value] = [0, 8].map(|at| code.load(code.machine, register!(last_winner) + at));
     code.jump_when(place, IntCC::NotEqual, rule, done);
     code.jump_when(value, IntCC::SignedLessThan, first.word, done);
@@ -80,7 +77,7 @@ impl PieceMoves {
         GameCompiler { collector, group, plan, .. }: &GameCompiler,
         code: &mut Emitter,
         rule: i64,
-        parts: &[LinearPart<Int>],
+        (parts, values): (&[LinearPart], &Values),
         BinderRange { first, last, .. }: BinderRange,
     ) -> Option<PieceMoves> {
         // The other sinks are for games that never split.
@@ -91,12 +88,13 @@ impl PieceMoves {
         }
         let gap = code.subtract(last, first);
         let count = code.add(gap, 1).within(1..=i64::MAX);
-        let line = |part: &LinearPart<Int>| {
+        let line = |part: &LinearPart| {
             let level = |number| LinearInt { base: code.constant(number), slope: code.constant(0) };
-            let coordinates = group.widened(group.number(part.game)?, part.ints.iter().copied(), level);
+            let coordinates =
+                group.widened(group.number(part.game)?, part.ints.iter().map(|&int| values.line(int)), level);
             // Both ends must lie in the table.
             let [first, last] = [first, last].map(|end| {
-                let fields = collector.table.fields_at(coordinates.iter().map(|&int| value_at(code, int, end)));
+                let fields = collector.table.fields_at(coordinates.iter().map(|&int| steps::value_at(code, int, end)));
                 collector.table.index(code, &fields)
             });
             let slopes: Vec<_> = coordinates.iter().map(|int| int.slope.word).collect();
