@@ -47,6 +47,11 @@ impl MexSet {
     /// Of every value below the limit.
     #[inline]
     pub fn add_bits(&mut self, bits: &[u64]) {
+        self.add_words(bits.iter().copied());
+    }
+
+    #[inline(always)]
+    pub fn add_words(&mut self, bits: impl ExactSizeIterator<Item = u64>) {
         assert_eq!(bits.len(), self.bits.len());
         let mask = std::mem::replace(&mut self.mask, u64::MAX);
         self.bits.iter_mut().zip(bits).for_each(|(own, other)| *own = *own & mask | other);

@@ -82,6 +82,7 @@ impl<T: Cell> Search<'_, T> {
     /// How many positions the stencil, or else the code for rows, gets through.
     #[inline(always)]
     pub fn settle_row(&mut self, row: &Row) -> Result<usize> {
+        self.table.touch(row);
         if let Some(Some(stencil)) = &self.work.stencil
             && let Some(passed) = self.table.apply(stencil, row)
         {

@@ -23,7 +23,7 @@ pub struct Stencil {
     /// The moves to earlier rows, and how far back those within a row lead.
     across: Vec<Amounts>,
     along: Vec<usize>,
-    /// Those of the latter that are not 1 or 2.
+    /// Those of the latter that are beyond 3.
     further: Vec<usize>,
     largest_heap: i64,
     goal: Goal,
@@ -44,7 +44,7 @@ impl Stencil {
             .partition(|amounts| amounts[..heaps - 1].iter().all(|&amount| amount == 0));
         let along: Vec<_> = along.iter().map(|amounts| amounts[heaps - 1] as usize).collect();
         let suits = moves.iter().all(|own| own.step.is_none()) && along.iter().all(|&back| back <= FURTHEST);
-        let further = along.iter().copied().filter(|&back| back > 2).collect();
+        let further = along.iter().copied().filter(|&back| back > 3).collect();
         Ok(suits.then_some(Stencil { across, along, further, largest_heap, goal }))
     }
 
@@ -107,12 +107,7 @@ impl Job for RowJob<'_> {
         let before = stencil.along.iter().max().map_or(0, |&back| back.min(row.first[last] as usize));
         add_values(&mut sets[FURTHEST - before..], &cells[row.index - before..row.index]).then_some(())?;
         sets[FURTHEST..][..stuck].fill(stencil.goal.is_misere().into());
-        let near = [1, 2].map(|near| if stencil.along.contains(&near) { u32::MAX } else { 0 });
-        match stencil.further[..] {
-            [] => take_mexes(&mut sets, passed, near, &[]),
-            [back] => take_mexes(&mut sets, passed, near, &[back]),
-            _ => take_mexes(&mut sets, passed, near, &stencil.further),
-        }
+        stencil.take_mexes(&mut sets, passed);
 
         // An outcome's code is 0 for a P, as its value is.
         let (own, greatest) = (&mut cells[row.index..][..passed], if stencil.goal.is_value() { u32::MAX } else { 1 });
@@ -124,15 +119,33 @@ impl Job for RowJob<'_> {
     }
 }
 
-/// Replaces so many sets, from `FURTHEST` on, by that of their mex alone, after adding those that moves lead back to.
-/// What has just been stored is slow to read, so the nearest two stay in registers, and have masks.
+impl Stencil {
+    /// Replaces so many sets, from `FURTHEST` on, by that of their mex alone, after adding those that moves lead back to.
+    #[inline(always)]
+    fn take_mexes(&self, sets: &mut [u32; SETS], count: usize) {
+        macro_rules! by_near_moves {
+            ($($near:literal)*) => {
+                match (self.along.iter().fold(0, |near, &back| near | 1u128 << back >> 1) % 8, &self.further[..]) {
+                    $(($near, []) => take_mexes::<$near>(sets, count, &[]),
+                    ($near, further) => take_mexes::<$near>(sets, count, further),)*
+                    _ => unreachable!("three bits"),
+                }
+            };
+        }
+        by_near_moves!(0 1 2 3 4 5 6 7)
+    }
+}
+
+/// What has just been stored is slow to read, so the last three sets stay in registers. `NEAR` has a bit for each that
+/// a move leads to: a position need not wait for the others.
 #[inline(always)]
-fn take_mexes(sets: &mut [u32; SETS], count: usize, [uses_last, uses_second]: [u32; 2], further: &[usize]) {
-    let (mut last, mut second) = (sets[FURTHEST - 1], sets[FURTHEST - 2]);
+fn take_mexes<const NEAR: u8>(sets: &mut [u32; SETS], count: usize, further: &[usize]) {
+    let mut near = [1, 2, 3].map(|back| sets[FURTHEST - back]);
     for place in FURTHEST..FURTHEST + count.min(LONGEST_ROW) {
         let reached = further.iter().fold(sets[place], |reached, &back| reached | sets[place - back.min(FURTHEST)]);
-        let reached = reached | second & uses_second | last & uses_last;
-        (second, last) = (last, !reached & (reached + 1));
-        sets[place] = last;
+        let reached =
+            (0..3).rev().fold(reached, |reached, at| reached | if NEAR >> at & 1 == 1 { near[at] } else { 0 });
+        near = [!reached & (reached + 1), near[0], near[1]];
+        sets[place] = near[0];
     }
 }

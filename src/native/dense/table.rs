@@ -1,6 +1,7 @@
 //! The entries of a dense table, and the calls of the compiled code that reads them.
 
-use std::ops::Deref;
+use std::hint::black_box;
+use std::ops::{BitOrAssign, Deref};
 
 use super::mex::MexSet;
 use super::scores::Scores;
@@ -11,10 +12,11 @@ use crate::native::runtime::entry;
 use crate::native::runtime::machine::{Halt, Machine, Status};
 use crate::native::search::generator::Generator;
 use crate::native::search::goal::{Goal, Verdict};
+use crate::native::search::memory::PAGE;
 use crate::native::search::shape::{Point, Shape};
 
 /// An entry, of one of the widths.
-pub trait Cell: Copy + Default + PartialEq + From<u8> + Into<u32> + TryFrom<u32> {
+pub trait Cell: Copy + Default + PartialEq + BitOrAssign + From<u8> + Into<u32> + TryFrom<u32> {
     const KNOWN: u32 = entry::known(size_of::<Self>()) as u32;
 
     /// The entries, if they are bytes.
@@ -80,6 +82,8 @@ pub struct Table<T> {
 
 /// So many entries are copied, or else left untouched, together.
 const STRETCH: usize = 1024;
+/// After so many positions side by side, the next page is likely to be wanted.
+const LONG_ROW: usize = 64;
 
 impl<T: Cell> Table<T> {
     pub fn new(shape: Shape) -> Table<T> {
@@ -227,6 +231,17 @@ impl<'a, T: Cell> TableWithCode<'a, T> {
     pub fn set_score(&mut self, coordinates: &[i64], score: i64) -> Result<(), Halt> {
         let index = self.table.shape.index(coordinates).expect("it has been folded");
         self.table.scores.as_mut().expect("the goal is a score").set(index, score)
+    }
+
+    /// Writes to the row's page and to the next, and changes nothing. A fresh page that is read before it is written
+    /// costs two faults.
+    #[inline(always)]
+    pub fn touch(&mut self, row: &Row) {
+        if row.step.abs() == 1 && row.count >= LONG_ROW {
+            for index in [row.index, row.index.wrapping_add_signed(row.step * (PAGE / size_of::<T>()) as isize)] {
+                self.table.cells.get_mut(index).into_iter().for_each(|cell| *cell |= black_box(T::default()));
+            }
+        }
     }
 
     /// Marks a position as on the path of the search, or takes the mark off.

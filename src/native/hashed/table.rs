@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::native::runtime::keys::{LAST_PART, NO_PART};
 use crate::native::runtime::machine::Halt;
 use crate::native::search::goal::Verdict;
-use crate::native::search::memory::{prefetch, zeroed_atomics};
+use crate::native::search::memory::{PAGE, prefetch, zeroed_atomics};
 
 /// What an entry holds. Zero marks an empty slot.
 pub mod entry {
@@ -233,6 +233,11 @@ impl Table {
         budget.make_room(2 * size_of_val(self.slots()))?;
         let mut grown = Table::with_slots(2 * self.capacity(), self.words, self.entry_shift);
         let mut key = vec![0; self.words];
+        // A fresh page that is read before it is written costs two faults.
+        for page in grown.memory.chunks(PAGE / 8) {
+            budget.spend(16)?;
+            page[0].store(0, Relaxed);
+        }
         for stretch in self.slots().chunks(4096 * self.words) {
             budget.spend(1024)?;
             for slot in stretch.chunks_exact(self.words::<W>()) {

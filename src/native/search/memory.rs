@@ -2,6 +2,9 @@
 
 use std::sync::atomic::AtomicU64;
 
+/// In bytes, at the least.
+pub const PAGE: usize = 4096;
+
 /// Asks for an item's cache line ahead of its use, so that several reads wait together.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
