@@ -235,7 +235,7 @@ impl Misere<'_> {
     fn options(&self, left: u128) -> Vec<u128> {
         let among = |set: u128| (0..self.around.len()).filter(move |v| set >> v & 1 == 1);
         let moves = among(left).flat_map(|v| match self.game {
-            "NodeKayles" => vec![1 << v | self.around[v]],
+            "NodeKayles" | "Apart" => vec![1 << v | self.around[v]],
             "ArcKayles" => among(left & self.around[v]).filter(|&u| v <= u).map(|u| 1 << v | 1 << u).collect(),
             _ => Vec::from_iter(((left & self.around[v]).count_ones() % 2 == 1).then_some(1 << v)),
         });
@@ -253,7 +253,7 @@ impl Misere<'_> {
 }
 
 fn misere_graphs(rng: &mut Rng, driver: &mut Driver, kind: u64) -> (&'static str, Vec<Lists>) {
-    let game = rng.choice(["NodeKayles", "ArcKayles", "Odd"]).unwrap();
+    let game = rng.choice(["NodeKayles", "ArcKayles", "Odd", "Apart"]).unwrap();
     let (small, large, columns) = (rng.usize(1..9), rng.usize(9..16), rng.usize(9..11));
     match kind {
         0 => (game, vec![random_graph(rng, large, true)]),
@@ -273,11 +273,16 @@ fn misere_graphs(rng: &mut Rng, driver: &mut Driver, kind: u64) -> (&'static str
 }
 
 #[test]
-fn misere_sums_of_subgraphs_get_the_values_and_moves_of_brute_force() {
+fn misere_sums_of_graphs_get_the_values_and_moves_of_brute_force() {
     for (tuning, mut options) in tunings() {
         options.stats = true;
         let mut driver = Driver::new(options);
         driver.output(ODD);
+        driver.output(
+            "game Apart(g: graph) {
+              move take(v in 0..<len(g)) -> sum(Apart(piece) for piece in pieces(without(g, [v] + g[v])))
+            }",
+        );
         for seed in seeds(0..60) {
             let kind = if seed % 20 < 18 { seed % 4 } else { seed % 20 - 14 };
             let (game, graphs) = misere_graphs(&mut Rng::with_seed(seed), &mut driver, kind);
@@ -298,7 +303,8 @@ fn misere_sums_of_subgraphs_get_the_values_and_moves_of_brute_force() {
             ));
             assert_eq!(answers, format!("{} {winning:?} {value}", value > 0), "{tuning}: {position}");
             let notes = driver.host.remarks.iter().join("\n");
-            assert!(notes.contains("misère sums of subgraphs: ") && !notes.contains("because"), "{position}\n{notes}");
+            let method = if game == "Apart" { "hash table, misère sums: " } else { "misère sums of subgraphs: " };
+            assert!(notes.contains(method) && !notes.contains("because"), "{position}\n{notes}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Hands a misère sum of boards or sets to native code. Such games have too many parts to simplify each.
+//! Hands a misère sum of boards, sets or graphs to native code. Such games have too many parts to simplify each.
 
 use super::definition::Definition;
 use crate::ir::Type;
@@ -39,7 +39,7 @@ fn suits(solver: &mut Solver, parts: &[Part]) -> bool {
     let reach = solver.reach(first.game());
     (reach.splits || parts.len() > 1)
         && (reach.games.len() == 1 && reach.moving_params.is_empty() && !reach.has_ending)
-        && solver.rules.game(first).fields.iter().any(|field| matches!(field.ty, Type::Set(_)))
+        && solver.rules.game(first).fields.iter().any(|field| field.is_graph || matches!(field.ty, Type::Set(_)))
         && parts.iter().all(|part| part.instance == first.instance)
 }
 
