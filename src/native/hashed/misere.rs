@@ -21,8 +21,7 @@ const EVEN_HEAPS: u32 = 8;
 const NIM_HEAPS: u32 = 2 * EVEN_HEAPS;
 /// Where each part is in more sums than this, simplifying the parts pays better than searching the sums.
 const SUMS_PER_PART: usize = 32;
-/// Beyond those: in all, and then for each question, which may be of another kind than those before it.
-const FREE_SUMS: [usize; 2] = [1 << 14, 64];
+const FREE_SUMS: usize = 1 << 14;
 
 /// The rules of the parts, each of which has a key.
 pub trait PartRules {
@@ -109,15 +108,13 @@ pub struct Sums {
     options: Vec<u32>,
     by_options: FxHashMap<Vec<Sum>, Term>,
     known: FxHashMap<SmallVec<[u32; 4]>, Known>,
-    /// How many sums and parts there were before this question.
-    earlier: (usize, usize),
 }
 
 impl Sums {
     pub fn new(words: usize) -> Sums {
         let (terms, keys) = (Table::new(words + 1, WIDE_ENTRY), vec![0; words * EVEN_HEAPS as usize]);
-        let (parts, options, by_options, known, earlier) = Default::default();
-        let mut sums = Sums { words, terms, parts, keys, options, by_options, known, earlier };
+        let (parts, options, by_options, known) = Default::default();
+        let mut sums = Sums { words, terms, parts, keys, options, by_options, known };
         for heap in (0..NIM_HEAPS).step_by(2) {
             let options = Some(sums.store(&(0..heap).map(|left| Sum::of([left])).collect::<Vec<_>>()));
             sums.parts.push(Part { hardness: heap, known: [Some(true), Some(heap > 0)], options, is_alias: false });
@@ -138,7 +135,6 @@ impl Sums {
         largest: u32,
         rules: &mut impl PartRules,
     ) -> Result<Result<Option<u32>, &'static str>, Halt> {
-        self.earlier = (self.known.len(), self.parts.len());
         for heap in 0..=largest.min(NIM_HEAPS - 1) {
             let mut sum = Sum::of([heap]);
             let added = keys.iter().try_for_each(|key| self.add(key.as_ref(), &mut sum, rules, (SMALL, 0)));
@@ -252,11 +248,9 @@ impl Sums {
         if let Some(wins) = self.look_up(sum) {
             return Ok(wins);
         }
-        let are_many =
-            |(sums, parts), free| self.known.len() - sums > free + SUMS_PER_PART * (self.parts.len() - parts);
         if depth > DEEPEST {
             return Err(Stop::Decline("its games are too long, or have cycles"));
-        } else if are_many((0, 0), FREE_SUMS[0]) && are_many(self.earlier, FREE_SUMS[1]) {
+        } else if self.known.len() > FREE_SUMS + SUMS_PER_PART * self.parts.len() {
             return Err(Stop::Decline("it has few parts, and many sums of them"));
         }
         let wins = self.decide(sum, rules, depth + 1)?;

@@ -60,6 +60,26 @@ fn a_heap_in_a_list_makes_lines_in_any_spelling() {
     }
 }
 
+/// Each set of the nearest amounts has code of its own.
+#[test]
+fn rows_as_vectors_with_any_moves_along_them() {
+    for set in 0..16 {
+        let along: Vec<_> = [1, 2, 3, 5].into_iter().enumerate().filter(|own| set >> own.0 & 1 == 1).collect();
+        let rules: String =
+            along.iter().map(|(_, k)| format!("move take_{k} if b >= {k} -> G(a, b - {k})\n")).collect();
+        agree(1, plain, &["rows as vectors"], |_| {
+            format!(
+                "game G(a, b) {{
+                   move both(k in 0..min(b, 1)) if a > k -> G(a - 1 - k, b - k)
+                   move across if a > 0 and b > 0 -> G(a - 1, b - 1)
+                   {rules}
+                 }}
+                 print(sg(G(40, 60)), [sg(G(a, b)) for a in 0..40 for b in 0..60])"
+            )
+        });
+    }
+}
+
 #[test]
 fn splits_along_lines() {
     let table = |random: &mut Rng, first: &[usize], others: &[usize], sizes| {
