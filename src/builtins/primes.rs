@@ -1,6 +1,7 @@
 //! Primes and divisors, over all 64-bit ints.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use super::ints::gcd;
 use super::{size, with_room};
@@ -47,40 +48,53 @@ fn proper_factor(number: u64, budget: &Budget) -> Result<u64> {
 
 const LARGEST_TRIED: u64 = 1024;
 
+/// The odd primes up to there, each with its inverse modulo 2^64 and the greatest quotient. A number is a multiple just
+/// where its product with the inverse is no greater, which is much quicker to test than a remainder.
+static TRIALS: LazyLock<Vec<[u64; 3]>> = LazyLock::new(|| {
+    let primes = (3..LARGEST_TRIED).filter(|&number| is_prime(number as i64));
+    // Each of Newton's steps doubles the bits that are right.
+    let refine = |prime: u64, guess: u64| guess.wrapping_mul(2u64.wrapping_sub(prime.wrapping_mul(guess)));
+    primes.map(|prime| [prime, (0..5).fold(prime, |guess, _| refine(prime, guess)), u64::MAX / prime]).collect()
+});
+
+/// Visits the prime factors of a number from 1 up, ascending, with repeats.
+fn each_factor(number: i64, budget: &Budget, mut visit: impl FnMut(i64)) -> Result<()> {
+    (0..number.trailing_zeros()).for_each(|_| visit(2));
+    let mut rest = number as u64 >> number.trailing_zeros();
+    for &[prime, inverse, greatest] in TRIALS.iter() {
+        if prime * prime > rest {
+            if rest > 1 {
+                visit(rest as i64);
+            }
+            return budget.spend(prime / 4);
+        }
+        while rest.wrapping_mul(inverse) <= greatest {
+            rest = rest.wrapping_mul(inverse);
+            visit(prime as i64);
+        }
+    }
+    budget.spend(LARGEST_TRIED / 4)?;
+    let (mut pending, mut large) = (vec![rest], Vec::new());
+    while let Some(number) = pending.pop().filter(|&number| number > 1) {
+        if number < LARGEST_TRIED.pow(2) || is_prime(number as i64) {
+            large.push(number as i64);
+        } else {
+            let factor = proper_factor(number, budget)?;
+            pending.extend([factor, number / factor]);
+        }
+    }
+    large.sort_unstable();
+    large.into_iter().for_each(visit);
+    Ok(())
+}
+
 /// The prime factors, ascending, with repeats.
 pub fn factors(number: i64, budget: &Budget) -> Result<Vec<i64>> {
     if number < 1 {
         return Err(Error::new(format!("factor({number}): only a number from 1 up has prime factors")));
     }
-    let mut rest = number as u64;
     let mut found = Vec::with_capacity(16);
-    // The first number that may still be a factor.
-    let trial = with_primes(LARGEST_TRIED as i64, budget, |primes| {
-        for trial in primes.iter().map(|&prime| prime as u64) {
-            if trial * trial > rest {
-                return Ok(trial);
-            }
-            while rest.is_multiple_of(trial) {
-                rest /= trial;
-                found.push(trial as i64);
-            }
-        }
-        Ok(LARGEST_TRIED + 1)
-    })?;
-    budget.spend(trial / 4)?;
-    let mut pending = Vec::new();
-    let mut next = Some(rest).filter(|&rest| rest > 1);
-    while let Some(number) = next {
-        if number < trial * trial || is_prime(number as i64) {
-            found.push(number as i64);
-        } else {
-            let factor = proper_factor(number, budget)?;
-            pending.extend([factor, number / factor]);
-        }
-        next = pending.pop();
-    }
-    found.sort_unstable();
-    Ok(found)
+    each_factor(number, budget, |prime| found.push(prime)).map(|()| found)
 }
 
 /// Ascending. A number below 1 has none.
@@ -88,14 +102,14 @@ pub fn divisors(number: i64, budget: &Budget) -> Result<Vec<i64>> {
     if number < 1 {
         return Ok(Vec::new());
     }
-    let factors = factors(number, budget)?;
-    let mut found = Vec::with_capacity(factors.chunk_by(|a, b| a == b).map(|run| run.len() + 1).product());
+    // The latest prime, and how many divisors it does not divide.
+    let (mut found, mut latest) = (Vec::with_capacity(64), (1, 1));
     found.push(1);
-    for run in factors.chunk_by(|a, b| a == b) {
-        for at in 0..found.len() * run.len() {
-            found.push(found[at] * run[0]);
-        }
-    }
+    each_factor(number, budget, |prime| {
+        let count = found.len();
+        latest = if prime == latest.0 { latest } else { (prime, count) };
+        (count - latest.1..count).for_each(|at| found.push(found[at] * prime));
+    })?;
     budget.spend(found.len() as u64)?;
     found.sort_unstable();
     Ok(found)

@@ -64,6 +64,13 @@ fn primes_and_divisors_agree_with_trial_division() {
     for (p, q) in [(1031, 1031), (1031, 1033), (998_244_353, 1_000_000_007), (2_147_483_647, 2_147_483_647)] {
         assert_eq!(primes::factors(p * q, &Budget::default()).unwrap(), [p, q]);
     }
+    let mut random = fastrand::Rng::with_seed(1);
+    let powers = (2..1100).map(|base: i64| base.pow(i64::MAX.ilog(base)));
+    for n in powers.chain((0..2000).map(|_| i64::MAX >> random.u8(..40) & random.i64(..) | 1)).chain([i64::MAX]) {
+        let factors = primes::factors(n, &Budget::default()).unwrap();
+        assert!(factors.is_sorted() && factors.iter().all(|&factor| is_prime(factor)), "{n}");
+        assert_eq!(factors.iter().product::<i64>(), n);
+    }
 }
 
 #[test]

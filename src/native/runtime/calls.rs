@@ -12,7 +12,7 @@ use super::machine::{Entry, FUEL, Halt, Machine, Status};
 use super::masks::Masks;
 use super::queries::QueryCache;
 use super::words::{Words, words_at};
-use crate::builtins::{self, ints};
+use crate::builtins::{self, ints, primes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Builtin, CollectionOp, CompareOp, FunctionId, GameId, Input, IntOp, Type};
 use crate::value::Value;
@@ -162,6 +162,19 @@ pub extern "C" fn decimal(number: i64, codes: &mut [i64; 20]) -> i64 {
 
 pub extern "C" fn is_prime(a: i64) -> i64 {
     ints::is_prime(a).into()
+}
+
+/// `factor` or `divisors` of the number in the exchange. Leaves there the two words of a list that lasts until the next
+/// call.
+pub extern "C" fn factors(machine: &mut Machine, builtin: &Builtin) -> Status {
+    let list = if *builtin == Builtin::Factor { primes::factors } else { primes::divisors };
+    match list(machine.exchange[0], machine.budget()) {
+        Ok(ints) => machine.spare_words = ints,
+        Err(error) => return machine.stop(error),
+    }
+    let words = [machine.spare_words.as_ptr().expose_provenance() as i64, machine.spare_words.len() as i64];
+    machine.exchange[..2].copy_from_slice(&words);
+    Status::Done
 }
 
 /// # Safety

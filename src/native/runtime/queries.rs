@@ -143,10 +143,11 @@ impl QueryCache {
     /// Learns from the way between the last query and this one.
     fn follow(&mut self, coordinates: &[i64]) {
         let row = &mut self.row;
-        let gaps = || coordinates.iter().zip(row.first).map(|(own, first)| own.wrapping_sub(first));
-        let place = gaps().zip(row.weights).fold(0i64, |sum, (gap, weight)| sum.wrapping_add(gap.wrapping_mul(weight)));
+        let gaps = || coordinates.iter().zip(&row.first).map(|(own, &first)| own.wrapping_sub(first));
+        let place =
+            gaps().zip(&row.weights).fold(0i64, |sum, (gap, &weight)| sum.wrapping_add(gap.wrapping_mul(weight)));
         if (1..row.count + LONGEST_GAP).contains(&place)
-            && gaps().zip(row.steps).all(|(gap, step)| gap == place.wrapping_mul(step))
+            && gaps().zip(&row.steps).all(|(gap, &step)| gap == place.wrapping_mul(step))
         {
             self.covered += place as usize;
             return;

@@ -95,6 +95,50 @@ fn guards_are_evaluated_in_batches() {
     });
 }
 
+/// The sizes go past one batch, and the values past one byte.
+#[test]
+fn guarded_moves_along_a_line() {
+    agree(48, interpreted, &["guards in batches"], |random| {
+        let guard = pick(random, &["(n + 1) % k != 1", "k % 3 != n % 3", "gcd(n, k) == 1", "k & n == k", "k % 9 > 4"]);
+        let target = [
+            "-> G(n - k, m)",
+            "-> G(k - 1, m)",
+            "let left = n - k -> G(left, 1 - m)",
+            "and 2 * k <= n -> G(n - 2 * k, m)",
+            "and k > 4 -> G(k - 5, m / 2)",
+            "-> G(n - k, m) + G(k - 1, 0)",
+            "and 2 * k <= n + 1 -> G(n - 2 * k, m)",
+            "-> G(max(n - 2 * k, 0), m)",
+        ];
+        let (target, size) = (pick(random, &target), pick(random, &["30", "200", "560"]));
+        let query = if target.contains("+ G") { "sg" } else { pick(random, &["sg", "sg", "misere_sg"]) };
+        format!(
+            "game G(n, m) {{ move take(k in 1..n) if {guard} {target} }}
+             print({query}(G({size} / 2, 1)), sum((n + 1) * {query}(G(n, 1)) for n in 0..{size}))"
+        )
+    });
+}
+
+#[test]
+fn factors_and_divisors_as_moves() {
+    agree(24, plain, &["native code"], |random| {
+        let binders = [
+            "(k in divisors(n))",
+            "(k in factor(n + 1))",
+            "(k in factor(37 - n))",
+            "(j in divisors(n - 3), k in factor(j * 1031 * 1033))",
+            "(j in factor(n + 1), k in divisors(j * 720720))",
+            " let a = divisors(n) let b = factor(n + 2) let k = sum(a) % 5 + sum(b) % 3",
+        ];
+        format!(
+            "game G(n, spare) {{ move take{} if 0 < k <= n -> G(n - k, spare) }}
+             print(sum((n + 1) * sg(G(n, 0)) + sum(divisors(n)) * len(factor(n + 1)) for n in 0..{}))",
+            pick(random, &binders),
+            random.u8(25..46)
+        )
+    });
+}
+
 #[test]
 fn guards_that_test_a_bit() {
     agree(60, plain, &["native code"], |random| {

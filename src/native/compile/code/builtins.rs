@@ -60,6 +60,13 @@ pub fn builtin(code: &mut Emitter, builtin: Builtin, operands: &[(Val, &Type)], 
             let digit = code.subtract(codes[0].int(), i64::from(b'0'));
             Val::Int(code.check_index(digit, 10))
         }
+        (Factor | Divisors, [Val::Int(number)]) => {
+            code.needs_help = true;
+            code.write_exchange(&[number.word]);
+            code.call_with(calls::factors as *const (), builtin);
+            let list = Val::returned(code, ty);
+            Val::Stored(Stored { ints: Interval::new(1, number.high.max(1)), ..lists::copy(code, &list, ty)? })
+        }
         (Ord, [text]) => Val::Int(text.only_character(code)?),
         (Regions, [board]) if is_mask => masks::regions(code, board, ty)?,
         (Shape, [board]) if is_mask => masks::shape(code, board, ty)?,

@@ -5,11 +5,11 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 
 use super::steps::{self, BinderRange};
-use super::{Binder, GameCompiler};
+use super::{Binder, GameCompiler, runs};
 use crate::analysis::binder::guards::{self, Guards};
 use crate::ir::{Clause, CompareOp, Pattern, Type};
 use crate::native::compile::code::lists::allocate;
-use crate::native::compile::code::loops::{LONGEST_LOOP, count_up, each_index};
+use crate::native::compile::code::loops::{LONGEST_LOOP, count_up};
 use crate::native::compile::code::{Emitter, Int, Val};
 use crate::native::compile::{Emit, Sink};
 use crate::native::runtime::filter::{self, BATCH, BatchBuffer, Filter, MOST_INPUTS, MOST_STEPS};
@@ -46,7 +46,7 @@ pub fn write(game: &mut GameCompiler, code: &mut Emitter, binder: Binder) -> Emi
         let usable = Int::new(code.get(usable), 0..=1);
         // A search for a P often ends within the first few moves.
         let opening = if game.plan.sink == Sink::Wins { least_batch } else { BATCH as i64 };
-        let mut moves = |code: &mut Emitter, value: Int, clauses: &[&Clause], next: Block| {
+        let moves = |game: &mut GameCompiler, code: &mut Emitter, value: Int, clauses: &[&Clause], next: Block| {
             game.exprs.bind(code, &Pattern::Local(slot), Val::Int(value))?;
             game.moves(code, clauses, target, next)
         };
@@ -58,15 +58,18 @@ pub fn write(game: &mut GameCompiler, code: &mut Emitter, binder: Binder) -> Emi
             let count = Int::new(count, -1..=BATCH as i64);
             code.require_that(count, CompareOp::GreaterEqual, 0, singly);
             code.spend(gap.word);
-            each_index(code, count, &mut |code, index, next| {
-                let address = code.element(buffer, index.word, 2);
-                let address = code.ins().iadd_imm_s(address, offset_of!(BatchBuffer, passed) as i64);
+            let places = code.ins().iadd_imm_s(buffer, offset_of!(BatchBuffer, passed) as i64);
+            let batch = Binder { first: start, last: end, rest: &unguarded, ..binder };
+            let (folded, last_index) =
+                (runs::fold_passed(game, code, batch, (places, count))?, code.subtract(count, 1));
+            count_up(code, folded, last_index, &mut |code, index, next| {
+                let address = code.element(places, index.word, 2);
                 let place = Int::new(code.load_narrow(address, 2), 0..=BATCH as i64 - 1);
                 let value = code.add(start, place).within(first.low..=last.high);
-                moves(code, value, &unguarded, next)
+                moves(game, code, value, &unguarded, next)
             })?;
             code.jump_then(done, singly);
-            count_up(code, start, end, &mut |code, value, next| moves(code, value, rest, next))?;
+            count_up(code, start, end, &mut |code, value, next| moves(game, code, value, rest, next))?;
             code.fall_into(done);
             Ok(())
         })

@@ -5,14 +5,14 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Value as Word};
+use cranelift_codegen::ir::{Block, InstBuilder, Value as Word};
 
 use super::collector::combine;
 use super::steps::{self, BinderRange, Values};
 use super::table::{self, entry_at};
 use super::{Binder, Collector, GameCompiler};
 use crate::analysis::binder::pieces::{self, LinearPart};
-use crate::analysis::binder::steps::LinearInt;
+use crate::analysis::binder::steps::{LinearInt, Step};
 use crate::ir::{CompareOp, Pattern};
 use crate::native::compile::code::loops::{LONGEST_LOOP, each_index};
 use crate::native::compile::code::{Emitter, Int, Val, register};
@@ -48,6 +48,80 @@ pub fn write(game: &mut GameCompiler, code: &mut Emitter, binder: Binder) -> Emi
             written
         })
     })
+}
+
+/// Of the `count` moves that have passed a filter, folds as many as it can in groups, if their targets lie along a line,
+/// and gives how many those are. Their values are `start` plus the 16-bit ints at `places`, ascending.
+pub fn fold_passed(
+    game: &mut GameCompiler,
+    code: &mut Emitter,
+    Binder { slot, first: start, last, rest, target }: Binder,
+    (places, count): (Word, Int),
+) -> Emit<Int> {
+    let pieces = steps::in_scope(game.exprs, |scope| pieces::read(scope, slot, rest, target));
+    let narrows = |step: &Step| matches!(step, Step::AtMost { .. } | Step::Require(..));
+    let (&Sink::Mex(bytes), Some([piece])) = (&game.plan.sink, pieces.as_deref()) else { return Ok(code.constant(0)) };
+    if piece.steps.iter().any(narrows) || code.loops.copies > 8 {
+        return Ok(code.constant(0));
+    }
+    let (folded, moves) = (code.variable(0), (2 * GROUP).div_ceil(piece.parts.len().max(1)) as i64);
+    let place_at = |code: &mut Emitter, index: Word, further: i64| {
+        let address = code.element(places, index, 2);
+        let address = code.ins().iadd_imm_s(address, 2 * further);
+        code.load_narrow(address, 2)
+    };
+    code.attempt(|code| {
+        let ([top, done], spare, zero) = (code.blocks(), code.subtract(count, moves), code.word(0));
+        code.require_that(spare, CompareOp::GreaterEqual, 0, done);
+        // Only the moves that pass need lead anywhere, so the line starts and ends with one.
+        let ends = [place_at(code, zero, 0), place_at(code, count.word, -1)];
+        let [first, last] = ends.map(|place| Int::new(code.ins().iadd(start.word, place), start.low..=last.high));
+        let mut range = BinderRange { first, last, empty: done };
+        let written = steps::write(game.exprs, code, &piece.steps, &mut range).and_then(|values| {
+            let line = PieceMoves::new(game, code, 0, (&piece.parts, &values), range).ok_or(Refusal::NotLinear)?;
+            let from_place_zero = |&[first, step]: &[Word; 2]| {
+                let (address, step) = (table::address(code, first, bytes), code.ins().imul_imm_s(step, bytes as i64));
+                let skipped = code.ins().imul(ends[0], step);
+                (code.ins().isub(address, skipped), step)
+            };
+            let lines: Vec<_> = line.parts.iter().map(from_place_zero).collect();
+            code.fall_into(top);
+            let before = code.get(folded);
+            fold_group(code, &game.collector, (moves, bytes), done, |code, further| {
+                let place = place_at(code, before, further);
+                let address = |&(base, step)| {
+                    let offset = code.ins().imul(place, step);
+                    code.ins().iadd(base, offset)
+                };
+                lines.iter().map(address).collect()
+            });
+            game.collector.count_moves(code, moves);
+            let after = code.update(folded, |ins, before| ins.iadd_imm_s(before, moves));
+            code.jump_when(after, IntCC::SignedLessThanOrEqual, spare.word, top);
+            Ok(())
+        });
+        code.fall_into(done);
+        written
+    })?;
+    Ok(Int::new(code.get(folded), 0..=count.high))
+}
+
+/// Folds so many moves, given the addresses of each one's entries, or else none: one has no value.
+fn fold_group(
+    code: &mut Emitter,
+    collector: &Collector,
+    (moves, bytes): (i64, usize),
+    otherwise: Block,
+    addresses: impl Fn(&mut Emitter, i64) -> Vec<Word>,
+) {
+    let read = |place| {
+        let entries: Vec<_> = addresses(code, place).into_iter().map(|at| code.load_narrow(at, bytes)).collect();
+        combine(code, &entries)
+    };
+    let (alls, totals): (Vec<_>, Vec<_>) = (0..moves).map(read).unzip();
+    let all = combine(code, &alls).0;
+    code.jump_when(all, IntCC::UnsignedLessThan, entry::known(bytes), otherwise);
+    totals.into_iter().for_each(|total| collector.reach(code, total, bytes));
 }
 
 /// The move that has won one position often wins the next, and costs far less to try than a run does to set up.
@@ -171,21 +245,14 @@ impl PieceMoves {
         code.check(count, CompareOp::LessEqual, LONGEST_LOOP);
         code.spend(count.word);
         code.fall_into(top);
-        let (mut alls, mut totals) = (Vec::new(), Vec::new());
-        for _ in 0..moves {
-            let read = |&(cursor, step)| {
+        fold_group(code, collector, (moves, bytes), done, |code, _| {
+            let take = |&(cursor, step)| {
                 let address = code.get(cursor);
                 code.update(cursor, |ins, address| ins.iadd(address, step));
-                code.load_narrow(address, bytes)
+                address
             };
-            let entries: Vec<_> = cursors.iter().map(read).collect();
-            let (all, total) = combine(code, &entries);
-            alls.push(all);
-            totals.push(total);
-        }
-        let all = combine(code, &alls).0;
-        code.jump_when(all, IntCC::UnsignedLessThan, entry::known(bytes), done);
-        totals.into_iter().for_each(|total| collector.reach(code, total, bytes));
+            cursors.iter().map(take).collect()
+        });
         let after = code.update(left, |ins, before| ins.isub(before, group));
         code.jump_when(after, IntCC::SignedGreaterThanOrEqual, group, top);
         code.fall_into(done);
