@@ -125,6 +125,8 @@ fn factors_and_divisors_as_moves() {
         let binders = [
             "(k in divisors(n))",
             "(k in factor(n + 1))",
+            "(k in divisors(n % 13)) if k > 11 or k < 2",
+            "(k in factor(n % 13 + 1)) if k > 12 or k < 3",
             "(k in factor(37 - n))",
             "(j in divisors(n - 3), k in factor(j * 1031 * 1033))",
             "(j in factor(n + 1), k in divisors(j * 720720))",
